@@ -1,0 +1,1 @@
+"""Tree-structured neural networks on DyNet."""

@@ -1,0 +1,1 @@
+"""What every network shares: start-up, layers, the state store, training and model files."""

@@ -1,0 +1,1 @@
+"""What `import dcnet` offers: loading, training, evaluating and streaming."""

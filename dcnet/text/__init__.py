@@ -1,0 +1,1 @@
+"""Trees, sentences, file formats, word vectors and scores. Nothing here needs DyNet."""

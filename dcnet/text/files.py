@@ -1,0 +1,92 @@
+"""Reading text as a stream, and replacing a file in one step."""
+
+import codecs
+import gzip
+import io
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import IO, Any
+
+from dcnet.errors import DataError
+from dcnet.text.limits import MAX_LINE
+
+Source = str | os.PathLike[str]  # a path, which may end in .gz, or "-" for standard input
+
+
+def name_of(source: Source) -> str:
+    """What messages call the source."""
+    return "<stdin>" if source == "-" else os.fspath(source)
+
+
+def extension_of(source: Source) -> str:
+    """The lower-case extension, looking through `.gz`."""
+    return Path(os.fspath(source).lower().removesuffix(".gz")).suffix
+
+
+def read_text(source: Source, encoding: str = "utf-8") -> Iterator[str]:
+    """Yield the text in pieces as it arrives, without a BOM and with `\\n` for every line end."""
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+    size, line, started = 0, 1, False
+    try:
+        with _open(source) as stream:
+            while True:
+                data = stream.read1(1 << 16)
+                size += len(data)
+                piece = decoder.decode(data, final=not data)
+                if piece:
+                    yield piece if started else piece.removeprefix("\ufeff")
+                    line, started = line + piece.count("\n"), True
+                if not data:
+                    return
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        raise DataError(
+            f"{name_of(source)}:{line}: byte {size - len(error.object) + error.start} is not "
+            f"valid {encoding}; name the file's encoding with --encoding, such as cp1252 or utf-16"
+        ) from None
+    except (OSError, EOFError, UnicodeError, zlib.error) as error:
+        raise DataError(f"{name_of(source)}: {getattr(error, 'strerror', '') or error}") from None
+
+
+def read_lines(source: Source, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
+    """Yield each line without its line end, numbered from 1."""
+    number, rest = 1, ""
+    for piece in read_text(source, encoding):
+        *lines, rest = (rest + piece).split("\n")
+        yield from enumerate(lines, number)
+        number += len(lines)
+        if len(rest) > MAX_LINE:
+            raise DataError(f"{name_of(source)}:{number}: the line is over {MAX_LINE:,} characters")
+    if rest:
+        yield number, rest
+
+
+@contextmanager
+def replacing(path: Source) -> Iterator[IO[bytes]]:
+    """Write beside `path` and rename, so that a failure at any moment leaves the old file whole."""
+    target = Path(path).resolve()
+    if target.exists() and not target.is_file():  # such as /dev/null or a named pipe
+        with target.open("wb") as stream:
+            yield stream
+        return
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        with draft.open("wb") as stream:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            yield stream
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _open(source: Source) -> AbstractContextManager[Any]:
+    if source == "-":
+        return nullcontext(sys.stdin.buffer)
+    return gzip.open(source) if Path(source).suffix.lower() == ".gz" else Path(source).open("rb")

@@ -1,0 +1,13 @@
+"""The stated limits on input. Past them, a reader refuses at once."""
+
+from dcnet.errors import DataError
+
+MAX_WORDS = 2_000  # in a sentence or tree that arrives already split
+MAX_NODES = 10 * MAX_WORDS  # in a bracketed tree, whose unary chains could be endless
+MAX_LINE = 10_000_000  # characters in a line of a line-based file
+
+
+def check_length(words: int, where: str) -> None:
+    """Refuse a pre-split sentence that is too long; `where` is such as `story.txt:7`."""
+    if words > MAX_WORDS:
+        raise DataError(f"{where}: the sentence has {words:,} words; the limit is {MAX_WORDS:,}")
