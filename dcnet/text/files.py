@@ -17,6 +17,10 @@ from dcnet.text.limits import MAX_LINE
 Source = str | os.PathLike[str]  # a path, which may end in .gz, or "-" for standard input
 
 
+class EncodingError(DataError):
+    """Bytes that are not text in the encoding given."""
+
+
 def name_of(source: Source) -> str:
     """What messages call the source."""
     return "<stdin>" if source == "-" else os.fspath(source)
@@ -44,7 +48,7 @@ def read_text(source: Source, encoding: str = "utf-8") -> Iterator[str]:
                     return
     except UnicodeDecodeError as error:
         line += error.object.count(b"\n", 0, error.start)
-        raise DataError(
+        raise EncodingError(
             f"{name_of(source)}:{line}: byte {size - len(error.object) + error.start} is not "
             f"valid {encoding}; name the file's encoding with --encoding, such as cp1252 or utf-16"
         ) from None
