@@ -63,7 +63,9 @@ def _parse(lines: Iterable[tuple[int, str]], name: str) -> Iterator[Tree]:
     for number, line in lines:
         for tag, word, opening, label, closing, bare in _TOKEN.findall(line):
             if opening:
-                stack.append(_Open(label, number))
+                stack.append(_Open(label.strip(), number))
+                continue
+            if bare.isspace():  # no-break spaces used for indenting
                 continue
             first_line = stack[0].line if stack else number
             if word:

@@ -53,9 +53,8 @@ def read_vectors(
     words: dict[str, None] = {}
     values = bytearray()  # grows in place, where joining arrays would need twice the memory
     block: dict[int, str] = {}
-    entries = repeats = 0
+    repeats = left_out = 0
     for number, word, numbers in _entries(chain(sample[bool(header) :], lines), size, name):
-        entries += 1
         if word in words:
             repeats += 1
         elif limit is None or len(words) < limit or word in keep or word.lower() in keep:
@@ -64,9 +63,12 @@ def read_vectors(
             if len(block) == _BLOCK:
                 values += _parse(block, size, name)
                 block.clear()
-        elif not keep:
+        elif keep:
+            left_out += 1
+        else:
             break
     else:
+        entries = len(words) + repeats + left_out
         if header and int(header[1]) != entries:
             raise DataError(
                 f"{name}:1: the header promises {int(header[1]):,} vectors, but the file has "

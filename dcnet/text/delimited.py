@@ -1,0 +1,119 @@
+"""Splitting lines into cells at tabs, commas, semicolons or bars."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import NamedTuple
+
+from dcnet.errors import DataError
+
+SAMPLE = 100  # lines or rows from which a table's layout is told
+
+_SEPARATORS = "\t,;|"
+_DECLARED = re.compile(r'"?sep=([^"])"?')  # Excel's way to name the separator on the first line
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+
+Lines = Iterable[tuple[int, str]]
+
+
+class Record(NamedTuple):
+    """The cells of a row, and the line on which it starts."""
+
+    line: int
+    cells: list[str]
+
+
+def read_records(lines: Lines, name: str, is_name: Callable[[str], bool]) -> Iterator[Record]:
+    """Yield the rows that are not empty, their cells without outer spaces.
+
+    The separator is the one that gives a header, which `is_name` knows by its cells, or else the
+    most regular table. If none does, there is one column.
+    """
+    lines = iter(lines)
+    sample = list(islice(lines, SAMPLE))
+    separator: str | None
+    if sample and (declared := _DECLARED.fullmatch(sample[0][1])):
+        separator, sample = declared[1], sample[1:]
+    else:
+        separator = _find_separator(sample, is_name)
+    if separator is None:
+        return _one_column(chain(sample, lines), name)
+    return _split(chain(sample, lines), name, separator, _uses_quotes(sample, separator))
+
+
+def _find_separator(sample: list[tuple[int, str]], is_name: Callable[[str], bool]) -> str | None:
+    text = "\n".join(line for _, line in sample)
+
+    def merit(separator: str) -> tuple[int, float, float]:
+        rows: list[list[str]] = []
+        with suppress(DataError):  # reported later, if this is the separator
+            for record in _split(sample, "", separator, _uses_quotes(sample, separator)):
+                rows.append(record.cells)
+        named = max((sum(map(is_name, cells)) for cells in rows[:10] if cells[1:]), default=0)
+        widths = Counter(len(cells) for cells in rows if cells[1:])
+        regular = max(widths.values(), default=0) / max(len(rows), 1)
+        if rows and len(rows[0]) == 1 and is_name(rows[0][0]) and named < 2:
+            return 0, 0, 0
+        if separator == "\t" and regular >= 0.5:  # prose has commas, but hardly ever tabs
+            regular += 1
+        as_in_prose = text.count(separator + " ") / max(text.count(separator), 1)
+        return named if named > 1 or regular >= 0.5 else 0, regular, -as_in_prose
+
+    merits = {separator: merit(separator) for separator in _SEPARATORS}
+    best = max(merits, key=merits.__getitem__)
+    named, regular, _ = merits[best]
+    return best if named or regular >= 0.5 else None
+
+
+def _uses_quotes(sample: list[tuple[int, str]], separator: str) -> bool:
+    """Between tabs a quote mark is text, unless a program put quotes round every cell."""
+    if separator != "\t":
+        return True
+    first = next((line for _, line in sample if "\t" in line.strip()), "")
+    cells = first.strip().split("\t")
+    return all(_QUOTED.fullmatch(cell) for cell in cells if cell)
+
+
+def _split(lines: Lines, name: str, separator: str, quotes: bool) -> Iterator[Record]:
+    if quotes:
+        records = _parse_csv(lines, name, separator, trim=True)
+    else:
+        records = (Record(n, list(map(_undouble, line.split(separator)))) for n, line in lines)
+    for line, cells in records:
+        if any(stripped := [cell.strip() for cell in cells]):
+            yield Record(line, stripped)
+
+
+def _one_column(lines: Lines, name: str) -> Iterator[Record]:
+    for line, cells in _parse_csv(lines, name, ",", trim=False):
+        if any(map(str.strip, cells)):
+            yield Record(line, [",".join(cells).strip()])
+
+
+def _parse_csv(lines: Lines, name: str, separator: str, trim: bool) -> Iterator[Record]:
+    numbers: list[int] = []  # of the lines in the row being read
+
+    def texts() -> Iterator[str]:
+        for number, line in lines:
+            numbers.append(number)
+            yield line.rstrip(" ") + "\n"
+
+    try:
+        for cells in csv.reader(texts(), delimiter=separator, skipinitialspace=trim, strict=True):
+            yield Record(numbers[0], cells)
+            numbers.clear()
+    except csv.Error as error:
+        raise DataError(
+            f"{name}:{numbers[0]}: a quote that opens in this row is not closed at the end of its "
+            f'cell ({error}); inside a quoted cell, a quote mark is written ""'
+        ) from None
+
+
+def _undouble(cell: str) -> str:
+    """Undo the quoting that spreadsheets give a tab-separated cell with a quote mark in it."""
+    if '""' in cell[1:-1] and _QUOTED.fullmatch(cell):
+        return cell[1:-1].replace('""', '"')
+    return cell
