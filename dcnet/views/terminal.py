@@ -1,0 +1,151 @@
+"""Trees and scores drawn as plain text. No drawing ends in a line break."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from dcnet.text.scores import LabelScores
+from dcnet.text.sentences import Sentence
+from dcnet.text.trees import Tree
+
+_MAX_DEPTH = 40  # levels that are indented; a deeper node's depth is written out
+_MAX_CONFUSED = 20  # labels in a confusion matrix; of more, the commonest mistakes are listed
+# Characters that move the cursor, start an escape sequence or turn the line's direction.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def draw_tree(tree: Tree) -> str:
+    """An outline with a line for each word and for each node that branches."""
+    texts: list[str] = []
+    children: list[list[int]] = []
+
+    def leaf(label: str | None, word: str) -> int:
+        texts.append(f"{label} {word}" if label else word)
+        children.append([])
+        return len(texts) - 1
+
+    def inner(label: str | None, below: list[int]) -> int:
+        if len(below) == 1:
+            texts[below[0]] = f"{label or '·'} ─ {texts[below[0]]}"
+            return below[0]
+        texts.append(label or "·")
+        children.append(below)
+        return len(texts) - 1
+
+    *_, root = tree.fold(leaf, inner)
+    return _outline(root, children, texts)
+
+
+def draw_dependencies(sentence: Sentence) -> str:
+    """A line for each word, in order, with its tag and relation and an arc from its head."""
+    columns = [sentence.forms, sentence.upos or sentence.xpos, sentence.deprels]
+    cells = [list(row) for row in zip(*filter(None, columns))]
+    if not (heads := sentence.heads):
+        return _table(cells, text_columns=3)
+    if (arcs := _arcs(heads)) is None:  # too deep to draw, so the heads are given by number
+        numbered = [[str(i), *row, str(head)] for i, (row, head) in enumerate(zip(cells, heads), 1)]
+        return _table(numbered, text_columns=4)
+    return "\n".join(map(" ".join, zip(arcs, _table(cells, text_columns=3).split("\n"))))
+
+
+def draw_label_report(scores: LabelScores) -> str:
+    """Accuracy, each label's scores, and which labels were taken for which."""
+    summary = [["accuracy", f"{scores['accuracy']:.2f}"], ["macro F1", f"{scores['macro_f1']:.2f}"]]
+    labels = [["label", "precision", "recall", "F1", "count"]] + [
+        [name, *(f"{own[key]:.2f}" for key in ("precision", "recall", "f1")), f"{own['count']:.0f}"]
+        for name, own in scores["labels"].items()
+    ]
+    confusion = scores["confusion"]
+    if len(confusion) <= _MAX_CONFUSED:
+        matrix = [["gold \\ predicted", *next(iter(confusion.values()), ())]]
+        matrix += [[name, *map(str, row.values())] for name, row in confusion.items()]
+    else:
+        mistakes = sorted(
+            (-count, f"{name} → {other}")
+            for name, row in confusion.items()
+            for other, count in row.items()
+            if count and name != other
+        )
+        matrix = [["commonest mistakes (gold → predicted)", "count"]]
+        matrix += [[pair, str(-count)] for count, pair in mistakes[:_MAX_CONFUSED]]
+    return "\n\n".join(map(_table, (summary, labels, matrix)))
+
+
+def harmless(text: str) -> str:
+    """The text with its control characters written as escapes, such as `\\x1b`."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def _outline(root: int, children: list[list[int]], texts: list[str]) -> str:
+    lines = []
+    pending = [(root, 0, "", "")]  # node, depth, the start of its line and of its children's
+    while pending:
+        node, depth, lead, indent = pending.pop()
+        mark = f"[{depth}] " if depth > _MAX_DEPTH else ""
+        lines.append(lead + mark + harmless(texts[node]))
+        for position, child in enumerate(reversed(children[node])):
+            branch, bar = ("├─", "│ ") if position else ("└─", "  ")
+            below = indent + bar if depth + 1 < _MAX_DEPTH else indent
+            pending.append((child, depth + 1, f"{indent}{branch} ", below))
+    return "\n".join(lines)
+
+
+# A cell of the arc diagram is a sum of these: the sides through which a line leaves it.
+_UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
+_GLYPHS = " ╵╷│╴╯╮┤╶╰╭├─┴┬┼"
+
+
+def _arcs(heads: Sequence[int]) -> list[str] | None:
+    """For each word, its row of the arc diagram; None if that needs too many columns.
+
+    The arcs from one head share a vertical line, which lies outside those of the words below it.
+    """
+    families: dict[int, list[int]] = {}
+    for word, head in enumerate(heads):
+        if head:
+            families.setdefault(head - 1, [head - 1]).append(word)
+    order = [word for word, head in enumerate(heads) if not head]
+    for word in order:
+        order += families.get(word, [])[1:]
+    if len(order) < len(heads):  # a cycle
+        return None
+    rows = [[0] * (_MAX_DEPTH + 1) for _ in heads]  # columns count leftwards from the words
+    used = [0] * len(heads)
+    for family in filter(None, map(families.get, reversed(order))):
+        top, bottom = min(family), max(family)
+        column = max(used[top : bottom + 1]) + 1
+        if column > _MAX_DEPTH:
+            return None
+        for row in range(top, bottom + 1):
+            used[row] = column
+            rows[row][column] |= _UP * (row > top) | _DOWN * (row < bottom)
+        for row in family:
+            rows[row][column] |= _RIGHT
+            for nearer in range(1, column):
+                rows[row][nearer] |= _LEFT | _RIGHT
+    width = max(used)
+    return [
+        "".join(_GLYPHS[cell] for cell in row[width:0:-1]) + ("▸" if head else "●")
+        for row, head in zip(rows, heads)
+    ]
+
+
+def _table(rows: list[list[str]], text_columns: int = 1) -> str:
+    """Aligned columns: the first few to the left, and the others, of numbers, to the right."""
+    rows = [list(map(harmless, row)) for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*rows)]
+
+    def pad(column: int, cell: str) -> str:
+        spaces = " " * (widths[column] - _width(cell))
+        return cell + spaces if column < text_columns else spaces + cell
+
+    return "\n".join("  ".join(map(pad, range(len(row)), row)).rstrip() for row in rows)
+
+
+def _width(text: str) -> int:
+    """How many cells of a terminal the text takes."""
+    return sum(
+        2 if unicodedata.east_asian_width(character) in "WF" else 1
+        for character in text
+        if unicodedata.category(character) not in ("Mn", "Me", "Cf")
+    )
