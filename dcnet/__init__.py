@@ -1,1 +1,72 @@
-"""Tree-structured neural networks on DyNet."""
+"""Tree-structured neural networks on DyNet: tag, parse and classify text, or train your own.
+
+    >>> import dcnet
+    >>> next(dcnet.load("en-sentiment").classify("A warm and clever film.")).label
+    'positive'
+
+Names are imported when first used, so `import dcnet` is quick and does not start DyNet.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from dcnet.errors import DataError, DcnetError, ModelError, SettingsError, TrainingError
+    from dcnet.models.cells import Cell, Sizes
+    from dcnet.models.settings import ClassifierSettings, MatcherSettings
+    from dcnet.nn.graph import new_graph
+    from dcnet.nn.layers import Affine, Gates, gated
+    from dcnet.nn.lstm import Lstm
+    from dcnet.nn.parameters import Parameters
+    from dcnet.pipeline.annotator import Parser, Tagger
+    from dcnet.pipeline.classifier import Classifier
+    from dcnet.pipeline.loading import evaluate, info, load
+    from dcnet.pipeline.matcher import Matcher
+    from dcnet.pipeline.predictions import Phrase, Prediction
+    from dcnet.pipeline.train_labels import train_classifier, train_matcher
+    from dcnet.pipeline.train_syntax import train_parser, train_tagger
+    from dcnet.text.brackets import read_trees
+    from dcnet.text.conllu import read_conllu
+    from dcnet.text.sentences import Sentence, Word
+    from dcnet.text.trees import Tree
+    from dcnet.text.vectors import read_vectors
+    from parsers.settings import ParserSettings, TaggerSettings
+    from parsers.stack import StackRNN
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "dcnet.errors": "DataError DcnetError ModelError SettingsError TrainingError",
+    "dcnet.models.cells": "Cell Sizes",
+    "dcnet.models.settings": "ClassifierSettings MatcherSettings",
+    "dcnet.nn.graph": "new_graph",
+    "dcnet.nn.layers": "Affine Gates gated",
+    "dcnet.nn.lstm": "Lstm",
+    "dcnet.nn.parameters": "Parameters",
+    "dcnet.pipeline.annotator": "Parser Tagger",
+    "dcnet.pipeline.classifier": "Classifier",
+    "dcnet.pipeline.loading": "evaluate info load",
+    "dcnet.pipeline.matcher": "Matcher",
+    "dcnet.pipeline.predictions": "Phrase Prediction",
+    "dcnet.pipeline.train_labels": "train_classifier train_matcher",
+    "dcnet.pipeline.train_syntax": "train_parser train_tagger",
+    "dcnet.text.brackets": "read_trees",
+    "dcnet.text.conllu": "read_conllu",
+    "dcnet.text.sentences": "Sentence Word",
+    "dcnet.text.trees": "Tree",
+    "dcnet.text.vectors": "read_vectors",
+    "parsers.settings": "ParserSettings TaggerSettings",
+    "parsers.stack": "StackRNN",
+}
+_MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'dcnet' has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

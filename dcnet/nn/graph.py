@@ -1,0 +1,64 @@
+"""DyNet's one computation graph: starting it quietly, sharing it, and moving arrays in and out."""
+
+import struct
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeAlias
+
+import _dynet as dy
+import numpy as np
+from numpy.typing import NDArray
+
+Expression: TypeAlias = Any  # `dy.Expression`; it holds one item or a batch of them
+State: TypeAlias = tuple[Expression, ...]  # what a cell or an RNN carries; `h` comes first
+Array: TypeAlias = NDArray[Any]
+
+lock = threading.RLock()  # DyNet has one graph per process, so threads take turns
+
+
+@cache
+def start() -> None:
+    """Start DyNet, once, with small pools that grow as needed and without reading `sys.argv`."""
+    settings = dy.DynetParams()
+    settings.set_mem(32)
+    settings.set_random_seed(1)
+    settings.init()
+
+
+@contextmanager
+def new_graph() -> Iterator[None]:
+    """Hold an empty graph. Every expression made before it becomes invalid."""
+    with lock:
+        start()
+        dy.renew_cg()
+        yield
+
+
+def from_rows(rows: Array) -> Expression:
+    """An `(n, d)` array as a batch of `n` constant vectors."""
+    values = np.ascontiguousarray(rows, np.float32).ravel()
+    return dy.inputTensorTranspose(memoryview(values), (rows.shape[1],), len(rows))
+
+
+def to_rows(batch: Expression) -> Array:
+    """A batch of `n` vectors as an `(n, d)` array."""
+    values = batch.vec_value()  # packing the list is twice as quick as handing it to NumPy
+    packed = struct.pack(f"{len(values)}f", *values)
+    return np.frombuffer(packed, np.float32).reshape(batch_size(batch), -1)
+
+
+def best_rows(scores: Expression) -> Array:
+    """The position of the highest score in each vector of a batch."""
+    return scores.tensor_value().argmax(0).as_numpy().reshape(-1).astype(np.intp)
+
+
+def batch_size(batch: Expression) -> int:
+    """How many items an expression holds."""
+    return batch.dim()[1]
+
+
+def pick(batch: Expression, positions: Array) -> Expression:
+    """The items of a batch at `positions`, which may repeat."""
+    return dy.pick_batch_elems(batch, positions.tolist())

@@ -1,0 +1,74 @@
+"""Small layers. None knows whether its inputs hold one item or a batch."""
+
+from collections.abc import Sequence
+
+import _dynet as dy
+import numpy as np
+
+from dcnet.nn.graph import Expression, batch_size
+from dcnet.nn.parameters import Parameters
+
+
+class Affine:
+    """`b + W₀ x₀ + W₁ x₁ + ...`, which is `W [x₀; x₁; ...] + b` without the costly joining.
+
+    `inputs` gives the size of each `x`. The result is `parts` vectors of `size`, end to end.
+    """
+
+    def __init__(
+        self,
+        params: Parameters,
+        inputs: Sequence[int],
+        size: int,
+        *,
+        parts: int = 1,
+        bias: bool = True,
+    ) -> None:
+        self.rows, fans = parts * size, sum(inputs) + size
+        self.weights = [params.matrix(f"W{i}", self.rows, n, fans) for i, n in enumerate(inputs)]
+        self.bias = params.add("b", np.zeros(self.rows)) if bias else None
+
+    def __call__(self, *inputs: Expression, onto: Expression | None = None) -> Expression:
+        """Apply the map. `onto`, if given, takes the place of `b`."""
+        # `W * x` would start from 0 times old memory, so one NaN would spoil later graphs too.
+        start = self.bias if onto is None else onto
+        terms = [dy.zeros(self.rows) if start is None else start]
+        for weight, x in zip(self.weights, inputs, strict=True):
+            terms += weight, x
+        return dy.affine_transform(terms)
+
+
+class Gates:
+    """`count` affine maps of the same inputs, made by one product."""
+
+    def __init__(
+        self, params: Parameters, inputs: Sequence[int], size: int, count: int, *, bias: bool = True
+    ) -> None:
+        self.affine, self.count = Affine(params, inputs, size, parts=count, bias=bias), count
+
+    def __call__(self, *inputs: Expression) -> list[Expression]:
+        return split(self.affine(*inputs), self.count)
+
+
+def split(wide: Expression, count: int) -> list[Expression]:
+    """Cut vectors into `count` equal parts, by batch position: slices are ten times as slow."""
+    if count == 1:
+        return [wide]
+    (rows, *_), items = wide.dim()
+    parts = dy.reshape(wide, (rows // count,), items * count)
+    return [dy.pick_batch_elems(parts, range(i, items * count, count)) for i in range(count)]
+
+
+def gated(value: Expression, gate: Expression) -> Expression:
+    """`value ⊙ σ(gate)`."""
+    return dy.cmult(value, dy.logistic(gate))
+
+
+def zeros_like(batch: Expression, size: int) -> Expression:
+    """A zero vector for each item of `batch`."""
+    return dy.zeros(size, batch_size=batch_size(batch))
+
+
+def dropout(x: Expression, rate: float, train: bool) -> Expression:
+    """Dropout in training; nothing in prediction."""
+    return dy.dropout(x, rate) if train and rate else x

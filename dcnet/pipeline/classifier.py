@@ -1,0 +1,84 @@
+"""The classifier: a label for each text, and for each of its phrases."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from dcnet.models.heads import ClassifierNetwork, cross_entropy
+from dcnet.models.settings import ClassifierSettings
+from dcnet.models.traversal import root_nodes
+from dcnet.nn.graph import Array, Expression
+from dcnet.pipeline.examples import Example
+from dcnet.pipeline.predictions import Prediction
+from dcnet.pipeline.streaming import batches
+from dcnet.pipeline.tree_maker import TEXT_WORDS, size_of
+from dcnet.pipeline.tree_model import TreeModel
+from dcnet.text.trees import Tree
+
+
+class Classifier(TreeModel):
+    """A cell over each text's tree, and a softmax layer over any of its nodes."""
+
+    kind = "classifier"
+    settings_class = ClassifierSettings
+    texts = 1
+
+    def __init__(self, *parts: Any) -> None:
+        super().__init__(*parts)
+        self.network = ClassifierNetwork(self.params, self.settings, self.encoder, len(self.labels))
+
+    def classify(
+        self, items: Iterable[Any], *, batch_size: int | None = None, per_sentence: bool = False
+    ) -> Iterator[Prediction]:
+        """Yield a prediction for each text, list of words, `Tree` or `nltk.Tree`, in order."""
+        if isinstance(items, str) or hasattr(items, "label"):
+            items = [items]
+        for batch in batches(items, size_of, TEXT_WORDS, batch_size):
+            yield from self._classify(batch, per_sentence)
+
+    def loss(self, batch: Sequence[Example]) -> Expression:
+        trees = [tree for (tree,) in batch]
+        nodes, gold = self._gold(trees)
+        scores = self.network(trees, nodes, train=True, per_sentence=self.settings.per_sentence)
+        return cross_entropy(scores, gold)
+
+    def _classify(self, items: Sequence[Any], per_sentence: bool) -> Iterator[Prediction]:
+        trees = self.make_trees(items)
+        examples = [(tree,) for tree in trees if tree]
+
+        @cache
+        def all_nodes() -> list[Array]:
+            rows = self._probabilities(self._node_scores, examples, per_sentence)
+            return np.split(rows, root_nodes([tree for (tree,) in examples]) + 1)
+
+        def nodes_of(number: int) -> Array:
+            return all_nodes()[number]
+
+        rows = enumerate(self._probabilities(self._root_scores, examples, per_sentence).tolist())
+        for item, tree in zip(items, trees):
+            number, row = next(rows) if tree else (0, ())
+            yield Prediction(item, tree, self.labels, row, partial(nodes_of, number))
+
+    def _root_scores(self, batch: Sequence[Example], per_sentence: bool) -> Expression:
+        trees = [tree for (tree,) in batch]
+        return self.network(trees, root_nodes(trees), train=False, per_sentence=per_sentence)
+
+    def _node_scores(self, batch: Sequence[Example], per_sentence: bool) -> Expression:
+        trees = [tree for (tree,) in batch]
+        nodes = np.arange(root_nodes(trees)[-1] + 1)
+        return self.network(trees, nodes, train=False, per_sentence=per_sentence)
+
+    def _other_scores(self, examples: Sequence[Example], per_sentence: bool) -> dict[str, float]:
+        if not any(any(tree.labels[:-1]) for (tree,) in examples):
+            return {}
+        nodes, gold = self._gold([tree for (tree,) in examples])
+        rows = self._probabilities(self._node_scores, examples, per_sentence)
+        return {"phrase_accuracy": 100 * float(np.mean(rows[nodes].argmax(1) == gold))}
+
+    def _gold(self, trees: Sequence[Tree]) -> tuple[Array, list[int]]:
+        """The labelled nodes of the trees laid end to end, and their labels' numbers (or -1)."""
+        labels = [label for tree in trees for label in tree.labels]
+        nodes = np.flatnonzero(np.fromiter(map(bool, labels), bool, len(labels)))
+        return nodes, [self.numbers.get(label, -1) for label in labels if label]

@@ -1,0 +1,59 @@
+"""The matcher: a label for each pair of texts."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from dcnet.errors import DataError
+from dcnet.models.heads import MatcherNetwork, cross_entropy
+from dcnet.models.settings import MatcherSettings
+from dcnet.nn.graph import Expression
+from dcnet.pipeline.examples import Example
+from dcnet.pipeline.predictions import Prediction
+from dcnet.pipeline.streaming import batches
+from dcnet.pipeline.tree_maker import TEXT_WORDS, size_of
+from dcnet.pipeline.tree_model import TreeModel
+
+
+class Matcher(TreeModel):
+    """One encoder for both texts of a pair, and an MLP that compares them."""
+
+    kind = "matcher"
+    settings_class = MatcherSettings
+    texts = 2
+
+    def __init__(self, *parts: Any) -> None:
+        super().__init__(*parts)
+        self.network = MatcherNetwork(self.params, self.settings, self.encoder, len(self.labels))
+
+    def match(
+        self,
+        pairs: Iterable[Sequence[Any]],
+        *,
+        batch_size: int | None = None,
+        per_sentence: bool = False,
+    ) -> Iterator[Prediction]:
+        """Yield a prediction for each pair of texts, lists of words or trees, in order."""
+        for batch in batches(map(_checked, pairs), _size, TEXT_WORDS, batch_size):
+            trees = list(zip(*map(self.make_trees, zip(*batch))))
+            examples = [pair for pair in trees if all(pair)]
+            rows = iter(self._probabilities(self._root_scores, examples, per_sentence).tolist())
+            for given, pair in zip(batch, trees):
+                text = "\t".join(Prediction(*side).text for side in zip(given, pair))
+                yield Prediction(text, None, self.labels, next(rows) if all(pair) else ())
+
+    def loss(self, batch: Sequence[Example]) -> Expression:
+        scores = self.network(batch, train=True, per_sentence=self.settings.per_sentence)
+        return cross_entropy(scores, [self.numbers[first.label or ""] for first, _ in batch])
+
+    def _root_scores(self, batch: Sequence[Example], per_sentence: bool) -> Expression:
+        return self.network(batch, train=False, per_sentence=per_sentence)
+
+
+def _checked(pair: Sequence[Any]) -> Sequence[Any]:
+    if isinstance(pair, str) or hasattr(pair, "label") or len(pair) != 2:
+        raise DataError(f"expected a pair of texts or trees, found {pair!r:.60}")
+    return pair
+
+
+def _size(pair: Sequence[Any]) -> int:
+    return sum(map(size_of, pair))
