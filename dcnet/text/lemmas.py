@@ -29,7 +29,7 @@ class Lemmatizer:
         self.lexicon = lexicon  # form -> lemma
         self.edits = edits  # suffix -> edits such as `3y`, which drops 3 letters and adds `y`
         self.cases = cases  # the form's case -> what to do to it
-        self._cached = lru_cache(maxsize=1 << 16)(self._lemma)
+        self._cached = lru_cache(maxsize=1 << 15)(self._lemma)
 
     @classmethod
     def train(cls, sentences: Sequence[Sentence]) -> Self:

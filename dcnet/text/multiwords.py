@@ -36,10 +36,14 @@ class Expander:
             chances = sum(form.endswith(ending) and not form.endswith(longer) for form in best)
             if split[ending] >= 2 and split[ending] > chances / 2:
                 endings.append(ending)
-        # A word that a token gives is not split again when it comes alone.
-        best |= {w: [w] for words in best.values() for w in words[1:] if w not in best}
         by_rule = cls(endings, {})
-        return cls(endings, {f: words for f, words in best.items() if by_rule.words(f) != words})
+        listed = {
+            form: words
+            for form, words in best.items()
+            if by_rule.words(form) != words and _credible(form, words, readings[form].total())
+        }
+        # In text that is already tokenised, an ending comes alone and stays whole.
+        return cls(endings, listed | {e: [e] for e in endings if by_rule.words(e) != [e]})
 
     def words(self, token: str, limit: int = MAX_PARTS) -> list[str]:
         """The token's words, at most `limit`, in its own spelling if they are parts of it."""
@@ -49,7 +53,7 @@ class Expander:
             return _respell(words, token)
         if limit > 1 and plain.endswith(self._endings):
             size = len(next(filter(plain.endswith, self.endings)))
-            if token[:-size].rstrip(".")[-1:].isalnum():
+            if any(map(str.isalnum, token[:-size])):
                 return [*self.words(token[:-size], limit - 1), token[-size:]]
         return [token]
 
@@ -60,6 +64,13 @@ class Expander:
 
 def _plain(form: str) -> str:
     return form.lower().replace("’", "'")
+
+
+def _credible(form: str, words: list[str], count: int) -> bool:
+    """Whether an exception was seen too often to be a slip, as `baker s` for `baker's` is."""
+    if "".join(words) != form:
+        return True
+    return count >= (1 if form.isalpha() and len(words[-1]) > 1 else 6)
 
 
 def _respell(words: list[str], token: str) -> list[str]:

@@ -1,24 +1,32 @@
 """Finding where sentences end, with a linear model of the tokens around each likely gap."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from itertools import pairwise
+from typing import Self
 
+from dcnet.text.abbreviations import ABBREVIATIONS
 from dcnet.text.gold import GoldToken
 from dcnet.text.linear import Features, Weights, decide, fit
 
+Paragraph = list[tuple[str, bool, bool]]  # each token, if space follows, if it ends a sentence
+
 REACH = 3  # how many tokens the model sees on each side of a gap
 
-_STOPS = frozenset(".!?…。！？؟।")
-_SAME_MARK = {"“": '"', "”": '"', "``": '"', "''": '"', "’": "'", "‘": "'", "`": "'", "…": "..."}
+_STOPS = frozenset(".!?")
+_SAME_MARK = dict.fromkeys(["“", "”", "``", "''"], '"') | dict(zip("’‘`。।！？؟", "'''..!??"))
+_SAME_MARK["…"] = "..."
 _PAIRS = {'"': 1, "(": 2, ")": 2, "[": 2, "]": 2}  # a bit each, flipped by each such mark
-_PRIOR = {"stop": 8.0, "": -2.0}  # unless the treebank differs, a full stop ends a sentence
+# Unless the treebank differs, a full stop ends a sentence, but not in pre-split `mr . bean`.
+_PRIOR = {"": -2.0, "stop": 8.0} | {f"m{word} .": -8.0 for word in ABBREVIATIONS}
+_RARELY = 0.01  # the share of sentence ends below which a kind of gap is not worth a look
 _LENGTHS = "0123445556666777777778888888888"  # the class of each length of sentence
 
 
-class Cue(NamedTuple):
+@dataclass(slots=True)
+class Cue:
     """What the model sees of a token."""
 
     word: str  # in lower case
@@ -40,14 +48,11 @@ class Splitter:
     weights: Weights
 
     @classmethod
-    def train(
-        cls,
-        sentences: Sequence[Sequence[GoldToken]],
-        paragraphs: Iterable[Sequence[tuple[str, bool, bool]]],
-    ) -> Self:
-        """Learn from tokens given as (form, space follows, ends a sentence); tags are gold."""
+    def train(cls, sentences: Sequence[Sequence[GoldToken]], paragraphs: list[Paragraph]) -> Self:
+        """Learn the ends from `paragraphs`, and the words' tags from `sentences`."""
         tags = _common_tags(sentences)
         cue = cls(tags, {}, {}).cue
+        paragraphs = [*paragraphs, *_final_abbreviations(paragraphs)]
         texts = [
             (
                 [EDGE] * REACH + [cue(form, spaced) for form, spaced, _ in tokens] + [EDGE] * REACH,
@@ -57,7 +62,7 @@ class Splitter:
         ]
         quiet = _quiet_gaps(texts)
         examples = (example for text in texts for example in _examples(*text, quiet))
-        return cls(tags, quiet, fit(examples, _PRIOR, l1=0.3, l2=1.0))
+        return cls(tags, quiet, fit(examples, _PRIOR, l1=0.4, l2=0.5))
 
     def cue(self, form: str, spaced: bool) -> Cue:
         """Describe a token."""
@@ -66,20 +71,18 @@ class Splitter:
         kind = f"{shape}{self.tags.get(word, '')}"
         return Cue(word, shape, kind, self._quiet.get(shape, EDGE.quiet), _PAIRS.get(word, 0))
 
-    def find_end(
-        self, cues: list[Cue], start: int, gaps: range, inside: int
-    ) -> tuple[int | None, int]:
-        """The first of `gaps` to end the sentence begun at `start`; gap i is before `cues[i]`.
+    def find_end(self, cues: list[Cue], lengths: range, inside: int) -> tuple[int | None, int]:
+        """The first of `lengths` at which the sentence that starts at `cues[REACH]` ends.
 
         `inside` has a bit for each kind of bracket that is open. It is returned up to date.
         """
-        for i in gaps:
+        for i in range(REACH + lengths.start, REACH + lengths.stop):
             last = cues[i - 1]
             inside ^= last.pair
             if cues[i].shape not in last.quiet and decide(
-                self.weights, _features(cues, start, i, inside)
+                self.weights, _features(cues, REACH, i, inside)
             ):
-                return i, 0
+                return i - REACH, inside
         return None, inside
 
     @cached_property
@@ -114,7 +117,7 @@ def _features(cues: list[Cue], start: int, i: int, inside: int) -> Features:
     first = cues[start]
     length = _LENGTHS[i - start] if i - start < len(_LENGTHS) else "9"
     gap = f"{c.shape} {d.shape}"
-    stop = c.word in _STOPS and c.shape[-1] == "_" and d.shape[0] not in "\"')]"
+    stop = c.word in _STOPS and c.shape[-1] == "_" and d.shape[0] not in ".!?)]"
     return (
         "",
         "stop" if stop else "go",
@@ -122,7 +125,7 @@ def _features(cues: list[Cue], start: int, i: int, inside: int) -> Features:
         f"b{b.shape} {gap}",
         f"c{gap} {e.shape}",
         f"d{a.shape} {b.shape} {gap}",
-        f"e{gap} {e.shape} {f.shape}",
+        f"e{min(len(b.word), 5)} {b.kind == b.shape} {gap}",  # short and unknown: an abbreviation?
         f"f{c.kind} {d.kind}",
         f"g{b.kind} {c.kind}",
         f"h{d.kind} {e.kind}",
@@ -140,8 +143,18 @@ def _features(cues: list[Cue], start: int, i: int, inside: int) -> Features:
         f"t{c.kind}",
         f"u{d.kind}",
         f"v{e.kind} {f.kind}",
-        f"w{first.shape} {gap}",
+        f"w{length} {first.shape} {gap}",
+        f"x{c.word[-1]} {d.kind}",
+        f"y{b.kind} {gap}",
     )
+
+
+def _final_abbreviations(paragraphs: list[Paragraph]) -> Iterator[Paragraph]:
+    """Few sentences end as `in the U.S.` does, so make more of them from such as `on TV .`."""
+    for tokens in paragraphs:
+        for i, ((word, _, _), following) in enumerate(pairwise(tokens)):
+            if following == (".", True, True) and word.isupper() and word.isalpha():
+                yield [*tokens[max(i - 6, 0) : i], (f"{word}.", True, True), *tokens[i + 2 : i + 6]]
 
 
 def _common_tags(sentences: Sequence[Sequence[GoldToken]]) -> dict[str, str]:
@@ -162,7 +175,7 @@ def _quiet_gaps(texts: list[tuple[list[Cue], list[bool]]]) -> dict[str, list[str
             ended[gap] += opens[i]
     quiet = defaultdict(list)
     for (left, right), count in seen.items():
-        if ended[left, right] + 0.1 < 0.004 * count:
+        if ended[left, right] + 0.2 < _RARELY * count:
             quiet[left].append(right)
     return dict(quiet)
 

@@ -2,10 +2,10 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from itertools import accumulate
 from operator import add
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from dcnet.text.chunks import CHUNK, stretches
 from dcnet.text.cutter import Cutter
@@ -13,17 +13,18 @@ from dcnet.text.gold import GoldToken, gold_tokens
 from dcnet.text.limits import MAX_WORDS
 from dcnet.text.multiwords import MAX_PARTS, Expander
 from dcnet.text.sentences import Multiword, Sentence
-from dcnet.text.splitter import EDGE, REACH, Cue, Splitter
+from dcnet.text.splitter import EDGE, REACH, Cue, Paragraph, Splitter
 
 MAX_TOKENS = MAX_WORDS // MAX_PARTS  # in a sentence, so that its words are within the limit
 
-_CACHED_CHUNKS = 50_000
-_CACHED_LENGTH = 32
+_CACHE_SIZE = 500_000  # characters, with each token counted as `_TOKEN_SIZE` more
+_TOKEN_SIZE = 5
 
 log = logging.getLogger(__name__)
 
 
-class _Token(NamedTuple):
+@dataclass(slots=True)
+class _Token:
     form: str
     offset: int  # in its chunk
     words: list[str] | None  # only for a multiword token
@@ -36,6 +37,7 @@ class Tokenizer:
     def __init__(self, cutter: Cutter, expander: Expander, splitter: Splitter) -> None:
         self.cutter, self.expander, self.splitter = cutter, expander, splitter
         self._cache: dict[str, list[_Token]] = {}
+        self._cached = 0
 
     @classmethod
     def train(cls, sentences: Sequence[Sentence]) -> Self:
@@ -43,7 +45,7 @@ class Tokenizer:
         gold = gold_tokens(sentences)
         cutter = Cutter.train(gold)
         opens = [sentence.opens_paragraph for sentence in sentences]
-        splitter = Splitter.train(gold, _paragraphs(gold, opens, cutter))
+        splitter = Splitter.train(gold, list(_examples(gold, opens, cutter)))
         return cls(cutter, Expander.train(gold), splitter)
 
     def to_json(self) -> dict[str, Any]:
@@ -69,48 +71,17 @@ class Tokenizer:
 
     def sentences(self, text: str | Iterable[str]) -> Iterator[Sentence]:
         """Yield the sentences of a string, or of a stream of pieces, as they become certain."""
-        # The lists hold REACH tokens of context and then the sentences that are not yet out.
-        tokens, starts = _MARGIN * REACH, [-1] * REACH
-        held, base = "", 0  # the text from the offset `base` on
-        gap, inside, opens, warned = REACH + 1, 0, True, False
+        pending, offset, warned = _Pending(self.splitter, 0), 0, False
         for stretch, closes in stretches(text):
-            new_tokens, new_starts = self._scan(stretch, base + len(held))
-            held += stretch
-            tokens += new_tokens
-            starts += new_starts
-            size = len(tokens)
-            if closes:
-                tokens += _MARGIN * REACH
-                starts.append(-1)
-            cues = [token.cue for token in tokens]
-            first, known = REACH, size if closes else size - REACH + 1
-            while first < size:
-                limit = first + MAX_TOKENS
-                gaps = range(gap, min(known, limit + 1))
-                end, inside = self.splitter.find_end(cues, first, gaps, inside)
-                if end is None and limit < known:
-                    end, inside = limit, 0
-                    if not warned:
-                        log.warning("no sentence end in %d tokens; splitting there", MAX_TOKENS)
+            pending.extend(stretch, *self._scan(stretch, offset))
+            offset += len(stretch)
+            for sentence, forced in pending.take(closes):
+                if forced and not warned:
+                    log.warning("found no sentence end in %d tokens, so split there", MAX_TOKENS)
                     warned = True
-                if end is None and not closes:
-                    gap = max(gap, known)
-                    break
-                end = end or size
-                stop = starts[end - 1] + len(tokens[end - 1].form)
-                written = held[starts[first] - base : stop - base]
-                sentence = _sentence(tokens[first:end], starts[first:end], written, starts[end])
-                sentence.opens_paragraph = opens
                 yield sentence
-                first, gap, opens = end, end + 1, False
             if closes:
-                tokens, starts = _MARGIN * REACH, [-1] * REACH
-                gap, inside, opens = REACH + 1, 0, True
-            else:
-                del tokens[: first - REACH], starts[: first - REACH]
-                gap -= first - REACH
-            keep = starts[REACH] if len(starts) > REACH else base + len(held)
-            held, base = held[keep - base :], keep
+                pending = _Pending(self.splitter, offset)
 
     def _scan(self, text: str, base: int) -> tuple[list[_Token], list[int]]:
         """The tokens of text that starts at the offset `base`, and their offsets."""
@@ -131,14 +102,60 @@ class Tokenizer:
             cue = self.splitter.cue(form, offset + len(form) == len(chunk))
             tokens.append(_Token(form, offset, words if len(words) > 1 else None, cue))
             offset += len(form)
-        if len(chunk) <= _CACHED_LENGTH:
-            if len(self._cache) >= _CACHED_CHUNKS:
-                self._cache.clear()
-            self._cache[chunk] = tokens
+        if self._cached > _CACHE_SIZE:
+            self._cache.clear()
+            self._cached = 0
+        self._cache[chunk] = tokens
+        self._cached += len(chunk) + _TOKEN_SIZE * len(tokens)
         return tokens
 
 
-_MARGIN = [_Token("", 0, None, EDGE)]
+class _Pending:
+    """The tokens of a paragraph that have been read and are not yet in a sentence."""
+
+    def __init__(self, splitter: Splitter, offset: int) -> None:
+        self.splitter = splitter
+        self.text, self.offset = "", offset
+        self.tokens: list[_Token] = []
+        self.starts: list[int] = []
+        self.cues = [EDGE] * REACH  # those of the REACH tokens before, and then of `tokens`
+        self.gap, self.inside = 1, 0  # the next gap to judge, and the brackets open before it
+        self.opens = True
+
+    def extend(self, text: str, tokens: list[_Token], starts: list[int]) -> None:
+        self.text += text
+        self.tokens += tokens
+        self.starts += starts
+        self.cues += [token.cue for token in tokens]
+
+    def take(self, closed: bool) -> Iterator[tuple[Sentence, bool]]:
+        """Yield the sentences that are certain, each with whether the limit ended it."""
+        if closed:
+            self.cues += [EDGE] * REACH
+        while self.tokens:
+            ready = len(self.tokens) if closed else len(self.tokens) - REACH + 1
+            gaps = range(self.gap, min(ready, MAX_TOKENS + 1))
+            end, self.inside = self.splitter.find_end(self.cues, gaps, self.inside)
+            if end:
+                yield self._pop(end), False
+            elif ready > MAX_TOKENS:
+                yield self._pop(MAX_TOKENS), True
+            elif closed:
+                yield self._pop(ready), False
+            else:
+                self.gap = max(self.gap, ready)
+                start = self.starts[0]
+                self.text, self.offset = self.text[start - self.offset :], start
+                return
+
+    def _pop(self, count: int) -> Sentence:
+        tokens, starts = self.tokens[:count], self.starts[:count]
+        del self.tokens[:count], self.starts[:count], self.cues[:count]
+        text = self.text[starts[0] - self.offset : starts[-1] + len(tokens[-1].form) - self.offset]
+        sentence = _sentence(tokens, starts, text, self.starts[0] if self.starts else -1)
+        sentence.opens_paragraph = self.opens
+        self.gap, self.inside, self.opens = 1, 0, False
+        return sentence
 
 
 def _sentence(tokens: list[_Token], starts: list[int], text: str, following: int) -> Sentence:
@@ -163,9 +180,9 @@ def _sentence(tokens: list[_Token], starts: list[int], text: str, following: int
     return Sentence(forms, text, starts, ends, misc=misc, multiwords=multiwords)
 
 
-def _paragraphs(
+def _examples(
     gold: list[list[GoldToken]], opens: list[bool], cutter: Cutter
-) -> Iterator[list[tuple[str, bool, bool]]]:
+) -> Iterator[Paragraph]:
     """The splitter's examples, with the tokens that it will meet rather than the gold ones."""
     texts: list[list[str]] = []
     for tokens, new in zip(gold, opens):
