@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from dcnet.errors import DataError
@@ -42,7 +43,7 @@ def align(
     gold_text, gold_spans, gold_words = _by_characters(gold)
     system_text, system_spans, system_words = _by_characters(system)
     if gold_text != system_text:
-        start = max(len(commonprefix([gold_text, system_text])) - 15, 0)
+        start = max(sum(takewhile(bool, map(eq, gold_text, system_text))) - 15, 0)
         raise DataError(
             "the gold and predicted tokens spell different texts: "
             f"{gold_text[start : start + 40]!r} against {system_text[start : start + 40]!r}"

@@ -29,6 +29,7 @@ class _Open:
     label: str | None
     line: int
     children: int = 0
+    has_bare_word: bool = False
 
 
 def read_trees(source: Source, encoding: str = "utf-8") -> Iterator[Tree]:
@@ -75,6 +76,7 @@ def _parse(lines: Iterable[tuple[int, str]], name: str) -> Iterator[Tree]:
                 raise DataError(f"{name}:{number}: expected `(` to open a tree, found {found}")
             elif bare:
                 builder.leaf(None, _unescape(bare))
+                stack[-1].has_bare_word = True
             else:
                 _close(stack.pop(), builder, name, outermost=not stack)
             if stack:
@@ -94,7 +96,7 @@ def _parse(lines: Iterable[tuple[int, str]], name: str) -> Iterator[Tree]:
 def _close(node: _Open, builder: TreeBuilder, name: str, outermost: bool) -> None:
     if not node.children:
         raise DataError(f"{name}:{node.line}: `({node.label})` has no word or subtree in it")
-    if node.children == 1 and builder.arities[-1] == 0 and builder.labels[-1] is None:
+    if node.children == 1 and node.has_bare_word:
         builder.labels[-1] = _category(node.label or "")  # the word was on a line of its own
     elif node.label or node.children > 1 or not outermost:
         builder.node(_category(node.label or ""), node.children)

@@ -26,11 +26,13 @@ class Record(NamedTuple):
     cells: list[str]
 
 
-def read_records(lines: Lines, name: str, is_name: Callable[[str], bool]) -> Iterator[Record]:
+def read_records(
+    lines: Lines, name: str, is_name: Callable[[str], bool], *, tabs: bool
+) -> Iterator[Record]:
     """Yield the rows that are not empty, their cells without outer spaces.
 
-    The separator is the one that gives a header, which `is_name` knows by its cells, or else the
-    most regular table. If none does, there is one column.
+    The separator is the one that gives a header, which `is_name` knows by its cells, or else a tab
+    if `tabs` are expected, or else the one that gives a regular table. With none, a row is a cell.
     """
     lines = iter(lines)
     sample = list(islice(lines, SAMPLE))
@@ -38,13 +40,15 @@ def read_records(lines: Lines, name: str, is_name: Callable[[str], bool]) -> Ite
     if sample and (declared := _DECLARED.fullmatch(sample[0][1])):
         separator, sample = declared[1], sample[1:]
     else:
-        separator = _find_separator(sample, is_name)
+        separator = _find_separator(sample, is_name, tabs)
     if separator is None:
         return _one_column(chain(sample, lines), name)
     return _split(chain(sample, lines), name, separator, _uses_quotes(sample, separator))
 
 
-def _find_separator(sample: list[tuple[int, str]], is_name: Callable[[str], bool]) -> str | None:
+def _find_separator(
+    sample: list[tuple[int, str]], is_name: Callable[[str], bool], tabs: bool
+) -> str | None:
     text = "\n".join(line for _, line in sample)
 
     def merit(separator: str) -> tuple[int, float, float]:
@@ -65,6 +69,8 @@ def _find_separator(sample: list[tuple[int, str]], is_name: Callable[[str], bool
     merits = {separator: merit(separator) for separator in _SEPARATORS}
     best = max(merits, key=merits.__getitem__)
     named, regular, _ = merits[best]
+    if tabs and named < 2:
+        return "\t"
     return best if named or regular >= 0.5 else None
 
 
@@ -73,8 +79,7 @@ def _uses_quotes(sample: list[tuple[int, str]], separator: str) -> bool:
     if separator != "\t":
         return True
     first = next((line for _, line in sample if "\t" in line.strip()), "")
-    cells = first.strip().split("\t")
-    return all(_QUOTED.fullmatch(cell) for cell in cells if cell)
+    return bool(first) and all(map(_QUOTED.fullmatch, filter(None, first.strip().split("\t"))))
 
 
 def _split(lines: Lines, name: str, separator: str, quotes: bool) -> Iterator[Record]:

@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
-from dcnet.errors import DataError
+from dcnet.errors import DataError, SettingsError
 from dcnet.text.limits import MAX_LINE
 
 Source = str | os.PathLike[str]  # a path, which may end in .gz, or "-" for standard input
@@ -33,6 +33,10 @@ def extension_of(source: Source) -> str:
 
 def read_text(source: Source, encoding: str = "utf-8") -> Iterator[str]:
     """Yield the text in pieces as it arrives, without a BOM and with `\\n` for every line end."""
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding)  # unlike `codecs`, this refuses such as `hex`
+    except LookupError:
+        raise SettingsError(f"unknown --encoding {encoding!r}; try cp1252 or utf-16") from None
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
     size, line, started = 0, 1, False
     try:

@@ -9,7 +9,7 @@ from dcnet.errors import DataError
 
 _TEXT_NAME = re.compile(
     r"(text|sentence|sent|review|comment|tweet|message|content|body|document|utterance|phrase"
-    r"|question|tree)(s|text|[12ab])?|premise|hypothesis"
+    r"|question|feedback|tree)(s|text|[12ab])?|premise|hypothesis"
 )
 _LABEL_NAME = re.compile(
     r"(gold)?labels?|class|category|sentiment|polarity|target|tag|intent|topic|rating|stars"
@@ -68,7 +68,7 @@ def find_header(rows: Rows, wanted: Wanted) -> int | None:
 def may_be_header(rows: Rows) -> bool:
     """Whether the first row, in which no name is known, is unlike the rows below it."""
     first, below = rows[0], rows[1:]
-    if not below or _recurs(first, below):
+    if not below or len(first) == 1 or _recurs(first, below):
         return False
     columns = [_column(below, index) for index in range(len(first))]
     if any(

@@ -42,16 +42,21 @@ def read_table(
     if text_columns and len(text_columns) != texts:
         times = "once" if texts == 1 else f"{texts} times"
         raise SettingsError(f"give --text-column {times}, not for {', '.join(text_columns)}")
-    name = name_of(source)
-    if extension_of(source) in _NOT_TEXT:
+    name, extension = name_of(source), extension_of(source)
+    if extension in _NOT_TEXT:
         raise DataError(f"{name}: a table must be text; save it as CSV, TSV or JSON Lines")
     lines = dropwhile(lambda pair: not pair[1].strip(), read_lines(source, encoding))
     if not (first := next(lines, None)):
         return
-    is_json = extension_of(source) in _JSON or first[1].replace(" ", "").startswith('{"')
-    read = _json_rows if is_json else _delimited_rows
     wanted = Wanted(texts, labelled, text_columns, label_column)
-    for row in read(chain([first], lines), name, wanted):
+    if extension in _JSON or first[1].replace(" ", "").startswith('{"'):
+        rows = _json_rows(chain([first], lines), name, wanted)
+    else:
+        records = read_records(
+            chain([first], lines), name, wanted.is_name, tabs=extension == ".tsv"
+        )
+        rows = _delimited_rows(records, name, wanted)
+    for row in rows:
         if labelled and not all(map(str.strip, row.texts)):
             raise DataError(f"{name}:{row.line}: the row has no text")
         if labelled and not row.label:
@@ -59,8 +64,7 @@ def read_table(
         yield row
 
 
-def _delimited_rows(lines: Lines, name: str, wanted: Wanted) -> Iterator[Row]:
-    records = read_records(lines, name, wanted.is_name)
+def _delimited_rows(records: Iterator[Record], name: str, wanted: Wanted) -> Iterator[Row]:
     if not (sample := list(islice(records, SAMPLE))):
         return
     header, sample = _take_header(sample, name, wanted)
@@ -76,17 +80,18 @@ def _delimited_rows(lines: Lines, name: str, wanted: Wanted) -> Iterator[Row]:
     if not header and label is not None:
         _doubt_first_row(sample, label, name)
     needed = max([*texts, label or 0] if wanted.labelled else texts) + 1
+    last_is_optional = not all(any(cells[width - 1 :]) for cells in rows)
     for line, cells in chain(sample, records):
         if header and list(map(str.casefold, cells)) == list(map(str.casefold, header.cells)):
             log.warning("%s:%d: skipped a repeat of the header", name, line)
             continue
-        # A stray separator pushes the last cell, filled or not, past the last column.
-        shifted = any(cells[width:]) or (len(cells) > max(width, usual) and not cells[width - 1])
+        # A stray separator pushes the last cell past the last column, where it may be empty.
+        shifted = any(cells[width:]) or (last_is_optional and len(cells) > max(width, usual))
         if shifted or len(cells) < needed:
-            hint = "; a text with the separator in it needs quotes" if shifted else ""
             raise DataError(
                 f"{name}:{line}: expected {width} cells, found {len(cells)}: "
-                f"{[cell[:30] for cell in cells[:8]]}{hint}"
+                f"{[cell[:30] for cell in cells[:8]]}; a cell can hold the separator or a line "
+                "break only in CSV, inside quotes"
             )
         yield _row(line, cells, texts, label)
 

@@ -84,7 +84,7 @@ def _outline(root: int, children: list[list[int]], texts: list[str]) -> str:
         mark = f"[{depth}] " if depth > _MAX_DEPTH else ""
         lines.append(lead + mark + harmless(texts[node]))
         for position, child in enumerate(reversed(children[node])):
-            branch, bar = ("├─", "│ ") if position else ("└─", "  ")
+            branch, bar = ("├─", "│  ") if position else ("└─", "   ")
             below = indent + bar if depth + 1 < _MAX_DEPTH else indent
             pending.append((child, depth + 1, f"{indent}{branch} ", below))
     return "\n".join(lines)
@@ -122,7 +122,8 @@ def _arcs(heads: Sequence[int]) -> list[str] | None:
         for row in family:
             rows[row][column] |= _RIGHT
             for nearer in range(1, column):
-                rows[row][nearer] |= _LEFT | _RIGHT
+                if rows[row][nearer] != _UP | _DOWN:  # pass under a line that crosses this one
+                    rows[row][nearer] |= _LEFT | _RIGHT
     width = max(used)
     return [
         "".join(_GLYPHS[cell] for cell in row[width:0:-1]) + ("▸" if head else "●")
