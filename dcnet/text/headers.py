@@ -54,7 +54,9 @@ def find_header(rows: Rows, wanted: Wanted) -> int | None:
     for index, row in enumerate(rows[:_TITLE_ROWS]):
         below = [other for other in rows[index + 1 :] if other != row]
         known = [cell for cell in row if wanted.is_name(cell)]
-        only_titles_above = all(_filled(above) < _filled(row) for above in rows[:index])
+        only_titles_above = all(_filled(above) < _filled(row) for above in rows[:index]) or (
+            index == 1 and list(map(key, row)) == ["text"]
+        )
         if len(set(known)) > 1 or (known and wanted.names & {key(known[0])} and not index):
             return index
         # One usual name may be data: a short text, or a class called `question`.
@@ -75,7 +77,10 @@ def may_be_header(rows: Rows) -> bool:
         cell and _numeric(cells) and not _numeric([cell]) for cell, cells in zip(first, columns)
     ):
         return True
-    return all(map(_NAME_LIKE.fullmatch, first)) and any(map(repeats, columns))
+    return all(map(_NAME_LIKE.fullmatch, first)) and any(
+        repeats(cells) or (" " not in cell and len(cells) >= 4 and _is_prose(cells))
+        for cell, cells in zip(first, columns)
+    )
 
 
 def choose_columns(
@@ -115,7 +120,7 @@ def choose_columns(
     texts = texts or named(_TEXT_NAME, "text", wanted.texts)
     labels = labels or named(_LABEL_NAME, "label", 1)
 
-    # What the names leave open is settled by the contents, if only one reading fits them.
+    # What the names leave open is settled by the contents, where they can.
     free = [i for i in free if i not in texts + labels and columns[i]]
     if header:
         free = [i for i in free if not _ID_NAME.fullmatch(keys[i])]
@@ -124,7 +129,13 @@ def choose_columns(
     ):
         free = free[1:]
     if not texts:
-        texts = free if len(free) == wanted.texts else [i for i in free if _is_prose(columns[i])]
+        readings = (
+            free,
+            [i for i in free if _is_prose(columns[i])],
+            [i for i in free if any(" " in cell for cell in columns[i])],
+            [i for i in free if not repeats(columns[i])],
+        )
+        texts = next((reading for reading in readings if len(reading) == wanted.texts), [])
     if len(texts) != wanted.texts:
         what = (
             "column holds the text" if wanted.texts == 1 else f"{wanted.texts} columns hold texts"

@@ -71,6 +71,16 @@ def test_an_unknown_header_is_not_data(write, caplog):
     assert "as the header" in caplog.text
 
 
+def test_an_unknown_header_above_labels_that_never_repeat(write):
+    rows = "".join(f"Story number {i},c{i}\n" for i in range(5))
+    assert examples(write("headline,kind\n" + rows)) == examples(write(rows))
+
+
+def test_short_or_repeated_texts_without_a_header(write):
+    assert examples(write("Good soup,pos\nBad tea,neg\n" * 3))[0] == ("Good soup", "pos")
+    assert examples(write("good,pos\nbad,neg\nfine,pos\nawful,neg\n"))[0] == ("good", "pos")
+
+
 def test_a_class_named_like_a_column_is_data(write):
     path = write("Where is it?,question\nIt is over here.,answer\n")
     assert examples(path) == [("Where is it?", "question"), ("It is over here.", "answer")]
@@ -89,7 +99,7 @@ def test_pairs(write):
 def test_without_labels_every_row_is_kept(write):
     path = write("id,text\n1,Fine\n2,\n")
     assert examples(path, labelled=False) == [("Fine", None), ("", None)]
-    path = write('text\nSlow, cold soup\n"Hot, too"\n')
+    path = write('My reviews\ntext\nSlow, cold soup\n"Hot, too"\n')
     assert examples(path, labelled=False) == [("Slow, cold soup", None), ("Hot, too", None)]
     assert examples(write(""), labelled=False) == []
 
