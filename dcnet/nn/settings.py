@@ -62,3 +62,8 @@ class TrainingSettings:
                 f"no setting is called {unknown[0]!r}; there are {', '.join(names)}"
             )
         return cls(**changes)
+
+
+def changed(name: str, default: T) -> T:
+    """A field of `TrainingSettings` with another default."""
+    return field(default=default, metadata=TrainingSettings.__dataclass_fields__[name].metadata)

@@ -8,6 +8,27 @@ import numpy as np
 from dcnet.nn.graph import Array, State, batch_size
 
 
+class Ledger:
+    """Integer columns that only grow. `ledger[rows]` gives each column at those rows."""
+
+    def __init__(self, columns: int) -> None:
+        self._table = np.empty((columns, 1024), np.intp)
+        self._count = 0
+
+    def __getitem__(self, rows: Array) -> Array:
+        return self._table.take(rows, axis=1)
+
+    def append(self, first: Array, *others: Array | int) -> Array:
+        """Add a row for each entry of `first`, and return the rows' numbers."""
+        low, high = self._count, self._count + len(first)
+        if high > self._table.shape[1]:
+            self._table = np.pad(self._table, ((0, 0), (0, high)))
+        for number, column in enumerate((first, *others)):
+            self._table[number, low:high] = column
+        self._count = high
+        return np.arange(low, high)
+
+
 class Store:
     """Batched states of one graph, each known by an integer handle.
 
@@ -17,23 +38,12 @@ class Store:
 
     def __init__(self) -> None:
         self._blocks: list[State] = []
-        self._places = np.empty((2, 1024), np.intp)  # each handle's block, and its row there
-        self._count = 0
-
-    def __len__(self) -> int:
-        return self._count
+        self._places = Ledger(2)  # each handle's row in its block, and that block
 
     def add(self, states: State) -> Array:
         """Keep a batch of states and return their handles, which count up from 0."""
-        first, size = self._count, batch_size(states[0])
-        self._count += size
-        if self._count > self._places.shape[1]:
-            self._places = np.pad(self._places, ((0, 0), (0, self._count)))
-        rows = np.arange(size)
-        self._places[0, first : self._count] = len(self._blocks)
-        self._places[1, first : self._count] = rows
         self._blocks.append(states)
-        return rows + first
+        return self._places.append(np.arange(batch_size(states[0])), len(self._blocks) - 1)
 
     def gather(self, *groups: Array, parts: int | None = None) -> list[State]:
         """For each group of handles, those states as one batch; `parts=1` takes `h` alone."""
@@ -48,9 +58,9 @@ class Store:
     def _pool(self, handles: Array, parts: int | None) -> tuple[State, list[int]]:
         """One batch that holds all these states, and each one's row in it."""
         order = handles.argsort()
-        blocks, rows = self._places.take(handles[order], axis=1)
+        rows, blocks = self._places[handles[order]]
         if blocks[0] == blocks[-1]:
-            return self._blocks[blocks[0]][:parts], self._places[1].take(handles).tolist()
+            return self._blocks[blocks[0]][:parts], self._places[handles][0].tolist()
         cuts = [0, *((blocks[1:] != blocks[:-1]).nonzero()[0] + 1).tolist(), len(handles)]
         block_list, row_list = blocks.tolist(), rows.tolist()
         pieces = []

@@ -37,6 +37,7 @@ class Model(ABC):
         self.params = params
         self.attachments: dict[str, Array] = {}  # other arrays that the file carries
         self.scores: list[float] = []  # on development data, after each epoch of training
+        self.dev_scores: dict[str, Any] = {}  # in full, of a model that has just been trained
 
     @classmethod
     def from_stored(cls, stored: Stored) -> Self:

@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def batches(
-    items: Iterable[T], words: Callable[[T], int], budget: int, size: int | None = None
+    items: Iterable[T], words: Callable[[T], int], budget: float, size: int | None = None
 ) -> Iterator[list[T]]:
     """Runs of items that end on reaching `budget` words, or `size` items.
 

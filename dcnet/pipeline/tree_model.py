@@ -37,7 +37,6 @@ class TreeModel(Model):
     ) -> None:
         super().__init__(settings, about, pretrained, params)
         self.labels: list[str] = about["labels"]
-        self.dev_scores: dict[str, Any] = {}  # of a model that has just been trained
         self.numbers = {label: number for number, label in enumerate(self.labels)}
         self.encoder = TreeEncoder(params, settings, Vocabulary(about["words"]), pretrained)
 

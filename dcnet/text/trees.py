@@ -56,6 +56,10 @@ class Tree:
                 stack.append(leaf(label, next(words)))
             yield stack[-1]
 
+    def tags(self) -> list[str]:
+        """The label above each word."""
+        return [label or NO_LABEL for label, arity in zip(self.labels, self.arities) if not arity]
+
     def spans(self) -> list[tuple[int, int]]:
         """For each node, the `start` and `end` such that it covers `words[start:end]`."""
         starts: list[int] = []
