@@ -23,6 +23,7 @@ setup(
         "dynet38==2.2",
         "nltk>=3.8",
         "numpy>=2.0",
+        "platformdirs>=4",
         "regex>=2024.4",
         "safetensors>=0.4",
         "tqdm>=4.66",

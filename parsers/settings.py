@@ -22,17 +22,17 @@ class TaggerSettings(TrainingSettings):
         "Read every word by vector and characters, or only rare words by characters.",
         choices=("both", "fallback"),
     )
-    word_size: int = setting(128, "The size of what the first BiLSTM reads.", least=1)
+    word_size: int = setting(96, "The size of what the first BiLSTM reads.", least=1)
     word_dropout: float = setting(0.15, "The share of word vectors dropped whole.", below=1)
     min_count: int = setting(2, "Words seen at least this often learn a vector.", least=1)
     max_vectors: int = setting(
         100_000, "Keep this many of a vector file's first words, besides the training words."
     )
     char_size: int = setting(32, "The size of a character's vector.", least=1)
-    char_hidden: int = setting(48, "The size of each character LSTM.", least=1)
-    hidden: int = setting(128, "The size of each sentence LSTM.", least=1)
+    char_hidden: int = setting(36, "The size of each character LSTM.", least=1)
+    hidden: int = setting(120, "The size of each sentence LSTM.", least=1)
     layers: int = setting(2, "The number of BiLSTM layers.", least=1)
-    mlp: int = setting(128, "The size of the hidden layer under each decision.", least=1)
+    mlp: int = setting(120, "The size of the hidden layer under each decision.", least=1)
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class ParserSettings(TaggerSettings):
     """A parser's settings; a parser is a tagger too."""
 
     cell: str = setting("tanh", "How a reduction composes: tanh, none, or the name of any cell.")
-    stack: int = setting(64, "The size of the stack LSTM and of a subtree's vector.", least=1)
-    history: int = setting(32, "The size of the LSTM over past actions.", least=1)
+    stack: int = setting(60, "The size of the stack LSTM and of a subtree's vector.", least=1)
+    history: int = setting(24, "The size of the LSTM over past actions.", least=1)
     beam: int = setting(1, "Above 1, add global training with early update.", least=1)
 
 

@@ -11,23 +11,28 @@ from dcnet.nn.parameters import Parameters
 
 
 class Lstm:
-    """An LSTM whose state is `(h, c)`.
-
-    `read(x)` is the input's share of the four gates. It does not depend on the state, so it can
-    be made for a whole batch of words in one product, and once for a word that repeats.
-    """
+    """An LSTM whose state is `(h, c)`, over inputs of the sizes `inputs`."""
 
     def __init__(self, params: Parameters, inputs: Sequence[int], size: int) -> None:
         self.size = size
-        self.read = Affine(params["input"], inputs, size, parts=4)
+        self.input = Affine(params["input"], inputs, size, parts=4, bias=False)
+        self.bias = params.add("b", np.repeat([0, 0, 0, 1.0], size))  # it starts out remembering
         self.recur = Affine(params["state"], [size], size, parts=4, bias=False)
+
+    def read(self, *inputs: Expression) -> Expression:
+        """The input's share of the four gates.
+
+        It does not depend on the state, so it can be made for a whole batch of words in one
+        product, and once for a word that repeats.
+        """
+        return self.input(*inputs, onto=self.bias)
 
     def step(self, state: State | None, read: Expression) -> State:
         """The state after an input, given as `self.read(x)`. None is the state before any."""
         g, o, i, f = split(self.recur(state[0], onto=read) if state else read, 4)
         c = gated(dy.tanh(g), i)
         if state:
-            c += gated(state[1], f + 1)  # so that it starts out remembering
+            c += gated(state[1], f)
         return gated(dy.tanh(c), o), c
 
     def transduce(self, inputs: Sequence[State]) -> list[Expression]:

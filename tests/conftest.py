@@ -18,7 +18,7 @@ def write(tmp_path):
 @pytest.fixture
 def data():
     """The folder of public data sets, which is not part of the repository."""
-    folder = Path(__file__).parents[3] / "shared" / "data"
+    folder = Path(__file__).parents[2] / "shared" / "data"
     if not folder.is_dir():
         pytest.skip("the data sets are absent")
     return folder
