@@ -6,6 +6,7 @@ Equation numbers are those of Liu, Qiu and Huang (2017). Vectors may be batched.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -56,11 +57,11 @@ class Cell(ABC):
         """The state of a phrase, from those of its two parts."""
 
 
-def cell_named(name: str) -> type[Cell]:
-    """The cell with this name."""
+def cell_named(name: str, others: Iterable[str] = ()) -> type[Cell]:
+    """The cell with this name. If there is none, the error offers `others` as well."""
     if name not in Cell.named:
         raise SettingsError(
-            f"no cell is called {name!r}; there are {', '.join(Cell.named)}. "
+            f"no cell is called {name!r}; there are {', '.join([*Cell.named, *others])}. "
             "For a cell of your own, import its class first (`dcnet --plugin FILE.py ...`)"
         )
     return Cell.named[name]

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from typing import TypeAlias
 
 import _dynet as dy
 import numpy as np
 
-from dcnet.models.cells import Sizes, cell_named
+from dcnet.models.baselines import BASELINES
+from dcnet.models.cells import Cell, Sizes, cell_named
 from dcnet.models.settings import ClassifierSettings
+from dcnet.models.spans import SpanEncoder
 from dcnet.models.traversal import encode_forest, encode_tree
 from dcnet.nn.embedding import Embedding
 from dcnet.nn.graph import Array, Expression, State, pick
@@ -65,3 +68,14 @@ class TreeEncoder:
 
     def _vectors(self, words: Sequence[str], train: bool) -> Expression:
         return dropout(self.embed(list(map(key, words))), self.input_dropout, train)
+
+
+Encoder: TypeAlias = TreeEncoder | SpanEncoder  # both are made and called in the same way
+
+
+def encoder_named(name: str) -> type[Encoder]:
+    """The class of encoder that the setting `cell` asks for."""
+    if name in BASELINES and name not in Cell.named:
+        return BASELINES[name]
+    cell_named(name, others=BASELINES)
+    return TreeEncoder

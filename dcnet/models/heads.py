@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import _dynet as dy
 import numpy as np
 
-from dcnet.models.encoder import TreeEncoder
+from dcnet.models.encoder import Encoder
 from dcnet.models.settings import ClassifierSettings, MatcherSettings
 from dcnet.models.traversal import root_nodes
 from dcnet.nn.graph import Array, Expression
@@ -18,7 +18,7 @@ class ClassifierNetwork:
     """Eq. 18: a softmax layer over a node's `h`."""
 
     def __init__(
-        self, params: Parameters, settings: ClassifierSettings, encoder: TreeEncoder, classes: int
+        self, params: Parameters, settings: ClassifierSettings, encoder: Encoder, classes: int
     ) -> None:
         self.encoder, self.dropout = encoder, settings.dropout
         self.output = Affine(params["output"], [encoder.size], classes)
@@ -35,7 +35,7 @@ class MatcherNetwork:
     """Eq. 19-20: one encoder reads both sentences, and an MLP compares their roots."""
 
     def __init__(
-        self, params: Parameters, settings: MatcherSettings, encoder: TreeEncoder, classes: int
+        self, params: Parameters, settings: MatcherSettings, encoder: Encoder, classes: int
     ) -> None:
         self.encoder, self.dropout, self.full = (
             encoder,

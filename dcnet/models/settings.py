@@ -3,27 +3,29 @@
 from dataclasses import dataclass
 from typing import Any
 
-from dcnet.nn.settings import TrainingSettings, setting
+from dcnet.nn.settings import TrainingSettings, changed, setting
 
 
 @dataclass(frozen=True)
 class ClassifierSettings(TrainingSettings):
     """A classifier's settings. The defaults are the recipe `tuned`."""
 
-    cell: str = setting("dc-treelstm", "The composition function.")
-    hidden: int = setting(0, "The state's size d; 0 means 100, or 25 for mv-recnn and rntn.")
+    epochs: int = changed("epochs", 16)
+    average: float = changed("average", 0.7)
+    cell: str = setting("dc-treelstm", "The composition function, or nbow, lstm, dcnn or cnn.")
+    hidden: int = setting(0, "The state's size d; 0 means 100 (mv-recnn and rntn 25, dcnn 48).")
     meta: int = setting(30, "The meta state's size m.", least=1)
     z: int = setting(30, "The controlling vector's size.", least=1)
     z_bias: float = setting(1.0, "A constant added to z.")
     context: int = setting(0, "The size of a BiLSTM under the leaves; 0 has none.")
     initial: str = setting("glorot", "How weights start.", choices=("glorot", "uniform"))
-    input_dropout: float = setting(0.3, "The dropout on word vectors.", below=1)
+    input_dropout: float = setting(0.5, "The dropout on word vectors.", below=1)
     max_vectors: int = setting(
         100_000, "Keep this many of a vector file's first words, besides the training words."
     )
     vector_size: int = setting(100, "The size of word vectors, if none are pretrained.", least=1)
     vector_length: float = setting(6.0, "Scale pretrained vectors to this length; 0 does not.")
-    vector_rate: float = setting(1.0, "The word vectors' share of the rate; 0 freezes them.")
+    vector_rate: float = setting(2.0, "The word vectors' rate, as a multiple; 0 freezes them.")
     min_count: int = setting(1, "Tune the vectors of words seen at least this often.", least=1)
 
 
