@@ -19,3 +19,7 @@ class SettingsError(DcnetError, ValueError):
 
 class TrainingError(DcnetError):
     """A training run that cannot go on."""
+
+
+class WorkerError(DcnetError):
+    """Worker processes or a cluster that cannot be reached, or that died."""

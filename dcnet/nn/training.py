@@ -77,7 +77,7 @@ def fit(
             if checkpoint:
                 checkpoint.write(progress)
             log.info(
-                "epoch %d/%d  loss %.4f  dev %.2f%s  %.1f s",
+                "epoch %d/%d  loss %.4f  dev %.2f%s  %.2f s",
                 *(len(progress.scores), settings.epochs, loss, progress.scores[-1]),
                 *(" " if progress.epochs_since_best else "*", time.perf_counter() - started),
             )

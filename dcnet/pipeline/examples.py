@@ -1,101 +1,47 @@
 """Labelled examples for classifiers and matchers, from files or from memory."""
 
 import logging
-import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from dcnet.errors import DataError
+from dcnet.pipeline.inputs import Reading
 from dcnet.pipeline.streaming import batches
 from dcnet.pipeline.tree_maker import TEXT_WORDS, TreeMaker, size_of
-from dcnet.text.brackets import parse_tree, read_trees
-from dcnet.text.files import Source, extension_of, name_of, read_lines
+from dcnet.text.brackets import read_trees
+from dcnet.text.files import Source, is_source, name_of, parts_of
 from dcnet.text.labels import spellings
-from dcnet.text.tables import read_table
 from dcnet.text.trees import Tree
 
 log = logging.getLogger(__name__)
 
 # One binary tree, or the two of a pair. The first one's labels are the gold labels.
 Example = tuple[Tree, ...]
-# A file; or labelled trees; or tuples of (text, label) or (text, text, label).
+# A file; or any mix of files, labelled trees, and tuples (text, label) or (text, text, label).
 Data = Source | Iterable[Any]
-
-TABLES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson")
-_NESTED = re.compile(r"\s*\([^\s()]*\s*\(")
-_ONE_WORD = re.compile(r"\s*\([^\s()]+ [^\s()]+\)\s*")
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How to read a file. `input` is `trees`, `table`, or None to go by its name and first line."""
-
-    input: str | None = None
-    text_columns: Sequence[str] = ()
-    label_column: str | None = None
-    encoding: str = "utf-8"
-
-    def rows(self, source: Source, texts: int, labelled: bool) -> Iterator[tuple[Any, ...]]:
-        """Each row's texts or bracketed trees, and then its label. The first row decides which."""
-        table = read_table(
-            source,
-            texts=texts,
-            labelled=labelled,
-            text_columns=self.text_columns,
-            label_column=self.label_column,
-            encoding=self.encoding,
-        )
-        trees = self.input == "trees" or None
-        for line, cells, label in table:
-            if trees is None and any(cells):
-                one_word_each = texts > 1 and all(map(_ONE_WORD.fullmatch, cells))
-                trees = one_word_each or any(map(_NESTED.match, cells))
-            if trees:
-                yield *(parse_tree(cell, name_of(source), line) for cell in cells), label
-            else:
-                yield *cells, label
-
-    def holds_trees(self, source: Source) -> bool:
-        """Whether a file is bare bracketed trees, and not a table."""
-        if extension_of(source) in TABLES or self.text_columns or self.label_column:
-            return False
-        if self.input or source == "-":
-            return self.input != "table"
-        with closing(read_lines(source, self.encoding)) as lines:  # type: ignore[type-var]
-            return next((line for _, line in lines if line.strip()), "(").lstrip().startswith("(")
 
 
 def read_examples(
     data: Data, texts: int, reading: Reading, make_trees: TreeMaker, label_map: Mapping[str, str]
 ) -> list[Example]:
     """The examples that have any label left after `label_map`, with `texts` trees in each."""
-    name = "the data"
-    if isinstance(data, str | os.PathLike):
-        name = name_of(data)
-        if texts == 1 and reading.holds_trees(data):
-            data = read_trees(data, reading.encoding)
-        else:
-            data = reading.rows(data, texts, labelled=True)
-    rows = (_as_row(item, texts) for item in data)
+    parts = parts_of(data)
+    name = ", ".join(name_of(part) for part in parts if is_source(part)) or "the data"
+    rows = (row for part in parts for row in _rows(part, texts, reading))
     examples: list[Example] = []
     for batch in batches(rows, lambda row: sum(map(size_of, row[:-1])), TEXT_WORDS):
         columns = [make_trees([row[side] for row in batch]) for side in range(texts)]
         for row, trees in zip(batch, zip(*columns)):
-            if None in trees:
+            if not all(trees):
                 raise DataError(f"{name}: example {len(examples) + 1} has no words: {row!r:.60}")
             first, *others = trees
             examples.append((first if row[-1] is None else first.with_label(str(row[-1])), *others))
-    renaming = {old.strip().casefold(): new or None for old, new in label_map.items()}
-    if renaming:
-        examples = relabel(
-            examples, {x: renaming.get(_fold(x), x) for x in set(labels_in(examples))}
-        )
+    if renaming := {_fold(old): new or None for old, new in label_map.items()}:
+        names = {label: renaming.get(_fold(label), label) for label in set(labels_in(examples))}
+        examples = relabel(examples, names)
     labelled = [example for example in examples if any(example[0].labels)]
     if not labelled:
         raise DataError(f"{name}: there is no labelled example in it")
@@ -146,12 +92,27 @@ def hold_out(examples: list[Example], seed: int) -> tuple[list[Example], list[Ex
     return train, dev
 
 
-def _as_row(item: Any, texts: int) -> tuple[Any, ...]:
-    if texts == 1 and hasattr(item, "label"):
-        return item, None
-    if not isinstance(item, tuple | list) or len(item) != texts + 1:
-        raise DataError(f"expected ({'text, ' * texts}label), found {item!r:.60}")
-    return tuple(item)
+def _rows(part: Any, texts: int, reading: Reading) -> Iterator[tuple[Any, ...]]:
+    """The texts or trees of each example and then its label, which is None if a tree has it."""
+    if not is_source(part):
+        if texts == 1 and hasattr(part, "label"):
+            yield part, None
+        elif isinstance(part, tuple | list) and len(part) == texts + 1 and part[-1] is not None:
+            yield tuple(part)
+        else:
+            raise DataError(f"expected ({'text, ' * texts}label), found {part!r:.60}")
+    elif texts == 1 and _holds_trees(part, reading):
+        yield from ((tree, None) for tree in read_trees(part, reading.encoding))
+    else:
+        yield from ((*cells, label) for _, cells, label in reading.rows(part, texts, labelled=True))
+
+
+def _holds_trees(source: Source, reading: Reading) -> bool:
+    if reading.is_table(source) or reading.label_column:
+        return False
+    if mode := reading.mode(source):
+        return mode == "trees"
+    return source != "-" and all(line[0] == "(" for line in reading.first_lines(source)[:1])
 
 
 def _fold(label: str) -> str:

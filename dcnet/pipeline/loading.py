@@ -6,7 +6,7 @@ from typing import Any
 
 from dcnet.errors import ModelError, SettingsError
 from dcnet.nn.modelfile import Stored, read_model
-from dcnet.text.files import Source
+from dcnet.text.files import Source, is_source
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
 
@@ -45,7 +45,7 @@ def build(stored: Stored, name: str) -> Any:
 
 def evaluate(model: Any, gold: Any, **options: Any) -> dict[str, Any]:
     """Score a model, or the one with this name or path, on a gold file or gold examples."""
-    loaded = load(model) if isinstance(model, str | os.PathLike) else model
+    loaded = load(model) if is_source(model) else model
     return loaded.evaluate(gold, **options)
 
 

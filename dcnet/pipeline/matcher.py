@@ -33,7 +33,7 @@ class Matcher(TreeModel):
         per_sentence: bool = False,
     ) -> Iterator[Prediction]:
         """Yield a prediction for each pair of texts, lists of words or trees, in order."""
-        for batch in batches(map(_checked, pairs), _size, TEXT_WORDS, batch_size):
+        for batch in batches(map(_checked, pairs), size_of, TEXT_WORDS, batch_size):
             trees = list(zip(*map(self.make_trees, zip(*batch))))
             examples = [pair for pair in trees if all(pair)]
             rows = iter(self._probabilities(self._root_scores, examples, per_sentence).tolist())
@@ -52,8 +52,4 @@ class Matcher(TreeModel):
 def _checked(pair: Sequence[Any]) -> Sequence[Any]:
     if isinstance(pair, str) or hasattr(pair, "label") or len(pair) != 2:
         raise DataError(f"expected a pair of texts or trees, found {pair!r:.60}")
-    return pair
-
-
-def _size(pair: Sequence[Any]) -> int:
-    return sum(map(size_of, pair))
+    return tuple(pair)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
@@ -18,7 +17,7 @@ from dcnet.nn.graph import Array, Expression
 from dcnet.nn.modelfile import Stored, write_model
 from dcnet.nn.parameters import Parameters
 from dcnet.nn.settings import TrainingSettings
-from dcnet.text.files import Source
+from dcnet.text.files import Source, is_source
 from dcnet.text.vocabulary import Pretrained, Vocabulary
 
 T = TypeVar("T")
@@ -135,6 +134,6 @@ def check_output(output: Source | None, inputs: Iterable[object], resume: bool =
     if path.is_dir() or not path.resolve().parent.is_dir():
         cause = "it is a folder" if path.is_dir() else "its folder does not exist"
         raise SettingsError(f"{output}: cannot be written, as {cause}")
-    files = (Path(item) for item in inputs if isinstance(item, str | os.PathLike))
+    files = (Path(item) for item in inputs if is_source(item))
     if path.is_file() and any(file.exists() and file.samefile(path) for file in files):
         raise SettingsError(f"{output}: the output would overwrite an input; choose another path")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dcnet.nn.graph import Array
+from dcnet.text.sentences import Sentence
 from dcnet.text.trees import Tree
 
 
@@ -39,7 +40,9 @@ class Prediction:
     @property
     def text(self) -> str:
         """The text as given, or the words joined by spaces; a tab separates the two of a pair."""
-        return self._item if isinstance(self._item, str) else self.tree.text if self.tree else ""
+        if isinstance(self._item, str | Sentence):
+            return self._item if isinstance(self._item, str) else self._item.text
+        return self.tree.text if self.tree else ""
 
     @property
     def probabilities(self) -> dict[str, float]:

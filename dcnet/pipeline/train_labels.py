@@ -7,21 +7,22 @@ from typing import Any, TypeVar
 import numpy as np
 
 from dcnet.errors import DataError, ModelError, SettingsError
-from dcnet.models.cells import cell_named
+from dcnet.models.encoder import encoder_named
 from dcnet.models.settings import RECIPES
 from dcnet.nn.modelfile import decode_model, model_bytes
 from dcnet.nn.parameters import Parameters
 from dcnet.nn.training import shuffled
 from dcnet.pipeline import examples
 from dcnet.pipeline.classifier import Classifier
-from dcnet.pipeline.examples import Data, Reading
+from dcnet.pipeline.examples import Data
+from dcnet.pipeline.inputs import Reading
 from dcnet.pipeline.loading import locate
 from dcnet.pipeline.matcher import Matcher
 from dcnet.pipeline.model import check_output
 from dcnet.pipeline.pretrained import VectorSource, choose_vectors
 from dcnet.pipeline.tree_maker import TreeMaker
 from dcnet.pipeline.tree_model import TreeModel
-from dcnet.text.files import Source
+from dcnet.text.files import Source, parts_of
 from dcnet.text.vocabulary import Vocabulary, key
 
 M = TypeVar("M", bound=TreeModel)
@@ -69,8 +70,9 @@ def train_tree_model(
     if recipe not in RECIPES:
         raise SettingsError(f"recipe must be one of {', '.join(RECIPES)}, not {recipe!r}")
     settings: Any = kind.settings_class.of(RECIPES[recipe], changes)
-    cell_named(settings.cell)
-    check_output(output, [train, dev, vectors, parser], resume)
+    encoder_named(settings.cell)
+    train, dev = parts_of(train), parts_of(dev)
+    check_output(output, [*train, *dev, vectors, parser], resume)
     attachments = {"attached/parser": _parser_bytes(parser)} if parser else {}
     make_trees = TreeMaker(attachments.get("attached/parser"))
     read = partial(
@@ -85,7 +87,7 @@ def train_tree_model(
     if len(labels) < 2:
         raise DataError(f"the training data has one label, {labels[0]!r}; it needs two or more")
     training = examples.respell(training, labels)
-    if dev is None:
+    if not dev:
         training, development = examples.hold_out(training, settings.seed)
     else:
         development = examples.respell(read(dev), labels)

@@ -19,7 +19,7 @@ from dcnet.pipeline.model import check_output
 from dcnet.pipeline.pretrained import VectorSource, choose_vectors
 from dcnet.pipeline.syntax_scores import score_treebank, warn_of_unseen
 from dcnet.pipeline.treebanks import Gold, Treebank, read_treebank
-from dcnet.text.files import Source
+from dcnet.text.files import Source, parts_of
 from dcnet.text.lemmas import Lemmatizer
 from dcnet.text.sentences import Sentence
 from dcnet.text.tokenizer import Tokenizer
@@ -71,12 +71,8 @@ def train_syntax_model(
     if recipe not in RECIPES:
         raise SettingsError(f"recipe must be one of {', '.join(RECIPES)}, not {recipe!r}")
     settings: Any = kind.settings_class.of(RECIPES[recipe], changes)
-    files = [
-        part
-        for gold in (train, dev)
-        for part in (gold if isinstance(gold, list | tuple) else [gold])
-    ]
-    check_output(output, [*files, vectors], resume)
+    train, dev = parts_of(train), parts_of(dev)
+    check_output(output, [*train, *dev, vectors], resume)
     parsed = kind is Parser
     read = partial(
         read_treebank, parsed=parsed, input=input, encoding=encoding, tag_column=tag_column

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -82,7 +82,9 @@ def size_of(item: Any) -> int:
     """Roughly how many words an input has."""
     if isinstance(item, Tree):
         return len(item.words)
-    return len(item) // 5 if isinstance(item, str) else 20
+    if isinstance(item, tuple):  # a pair, or perhaps words
+        return sum(size_of(part) or 1 for part in item)
+    return len(item) // 5 if isinstance(item, str) else len(item) if isinstance(item, Sized) else 1
 
 
 def join(sentences: Sequence[Tree]) -> Tree:

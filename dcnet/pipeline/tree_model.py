@@ -9,11 +9,12 @@ import _dynet as dy
 import numpy as np
 
 from dcnet.errors import DataError
-from dcnet.models.encoder import TreeEncoder
+from dcnet.models.encoder import encoder_named
 from dcnet.models.settings import ClassifierSettings
 from dcnet.nn.graph import Array, Expression, new_graph, to_rows
 from dcnet.nn.parameters import Parameters
-from dcnet.pipeline.examples import Data, Example, Reading, read_examples, respell
+from dcnet.pipeline.examples import Data, Example, read_examples, respell
+from dcnet.pipeline.inputs import Reading
 from dcnet.pipeline.model import Model
 from dcnet.pipeline.streaming import batches
 from dcnet.pipeline.tree_maker import TreeMaker
@@ -38,7 +39,8 @@ class TreeModel(Model):
         super().__init__(settings, about, pretrained, params)
         self.labels: list[str] = about["labels"]
         self.numbers = {label: number for number, label in enumerate(self.labels)}
-        self.encoder = TreeEncoder(params, settings, Vocabulary(about["words"]), pretrained)
+        make_encoder = encoder_named(settings.cell)
+        self.encoder = make_encoder(params, settings, Vocabulary(about["words"]), pretrained)
 
     @cached_property
     def make_trees(self) -> TreeMaker:

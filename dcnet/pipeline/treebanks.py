@@ -1,23 +1,19 @@
 """Gold sentences and trees for taggers and parsers, from files or from memory."""
 
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any
 
 from dcnet.errors import DataError
+from dcnet.pipeline.inputs import Reading
 from dcnet.text.brackets import read_trees
 from dcnet.text.columns import read_columns
 from dcnet.text.conllu import check_tree, read_conllu
-from dcnet.text.files import Source, extension_of, name_of, read_lines
+from dcnet.text.files import Source, is_source, name_of, parts_of
 from dcnet.text.sentences import Sentence
 from dcnet.text.trees import Tree
 
 Gold = Source | Iterable[Any]  # a file, or any mix of files, sentences and trees
-
-TREE_FILES = (".ptb", ".mrg", ".tree", ".trees")
 
 
 @dataclass
@@ -42,10 +38,10 @@ def read_treebank(
     `columns`, or None to go by each file's name and first lines.
     """
     treebank = Treebank()
-    for part in [gold] if isinstance(gold, str | os.PathLike) else gold:
+    for part in parts_of(gold):
         name, items = "the data", [part]
-        if isinstance(part, str | os.PathLike):
-            name, kind = name_of(part), input or _kind(part, encoding)
+        if is_source(part):
+            name, kind = name_of(part), _kind(part, Reading(input, encoding=encoding))
             if kind == "columns":
                 items = list(read_columns(part, encoding, tag_column=tag_column))
             else:
@@ -66,22 +62,14 @@ def read_treebank(
     return treebank
 
 
-def _kind(source: Source, encoding: str) -> str:
-    if source == "-" or extension_of(source) == ".conllu":
+def _kind(source: Source, reading: Reading) -> str:
+    if (mode := reading.mode(source)) in ("conllu", "trees", "columns"):
+        return str(mode)
+    if source == "-":
         return "conllu"
-    lines = _first_lines(source, encoding)
-    if extension_of(source) in TREE_FILES or (lines and _opens_tree(lines)):
-        return "trees"
-    numbered = any(line.startswith("1\t") and line.count("\t") == 9 for line in lines)
-    return "conllu" if numbered else "columns"
-
-
-def _first_lines(source: Source, encoding: str) -> list[str]:
-    stream: Iterator[tuple[int, str]] = read_lines(source, encoding)
-    with closing(stream):  # type: ignore[type-var]
-        return list(islice(filter(None, (line.strip() for _, line in stream)), 50))
-
-
-def _opens_tree(lines: list[str]) -> bool:
-    """A column file can begin with the word `(` too, but then few of its lines have brackets."""
-    return lines[0][0] == "(" and all("(" in line or ")" in line for line in lines)
+    lines = reading.first_lines(source)
+    if any(line.startswith("1\t") and line.count("\t") == 9 for line in lines):
+        return "conllu"
+    # A column file can begin with the word `(` too, but then few of its lines have brackets.
+    trees = lines and lines[0][0] == "(" and all("(" in line or ")" in line for line in lines)
+    return "trees" if trees else "columns"

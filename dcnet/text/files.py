@@ -6,10 +6,10 @@ import io
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeGuard
 
 from dcnet.errors import DataError, SettingsError
 from dcnet.text.limits import MAX_LINE
@@ -19,6 +19,16 @@ Source = str | os.PathLike[str]  # a path, which may end in .gz, or "-" for stan
 
 class EncodingError(DataError):
     """Bytes that are not text in the encoding given."""
+
+
+def is_source(value: object) -> TypeGuard[Source]:
+    """Whether `value` names a file."""
+    return isinstance(value, str | os.PathLike)
+
+
+def parts_of(data: Source | Iterable[Any] | None) -> list[Any]:
+    """Data that may be one file, or many files and examples, as a list."""
+    return [data] if isinstance(data, str | os.PathLike) else list(data or ())
 
 
 def name_of(source: Source) -> str:

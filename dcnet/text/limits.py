@@ -13,3 +13,10 @@ def check_length(words: int, where: str) -> None:
     """Refuse a pre-split sentence that is too long; `where` is such as `story.txt:7`."""
     if words > MAX_WORDS:
         raise DataError(f"{where}: the sentence has {words:,} words; the limit is {MAX_WORDS:,}")
+
+
+def check_text_length(text: str, where: str) -> str:
+    """Return a line or cell of raw text, unless its spaces alone show that it is too long."""
+    if len(text) > 2 * MAX_TEXT_WORDS and (words := len(text.split())) > MAX_TEXT_WORDS:
+        raise DataError(f"{where}: the text has {words:,} words; the limit is {MAX_TEXT_WORDS:,}")
+    return text

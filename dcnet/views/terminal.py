@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
 
 from dcnet.text.scores import LabelScores
 from dcnet.text.sentences import Sentence
@@ -46,6 +47,29 @@ def draw_dependencies(sentence: Sentence) -> str:
         numbered = [[str(i), *row, str(head)] for i, (row, head) in enumerate(zip(cells, heads), 1)]
         return _table(numbered, text_columns=4)
     return "\n".join(map(" ".join, zip(arcs, _table(cells, text_columns=3).split("\n"))))
+
+
+def draw_scores(scores: Mapping[str, Any]) -> str:
+    """What `evaluate` returns: the report on labels, if any, and a line for each other score."""
+    report = LabelScores.__required_keys__ if "confusion" in scores else frozenset()
+    rows = [
+        [name, f"{score:.2f}" if isinstance(score, float) else str(score)]
+        for name, score in scores.items()
+        if name not in report
+    ]
+    parts = [draw_label_report(cast(LabelScores, scores))] if report else []
+    return "\n\n".join([*parts, _table(rows)] if rows else parts)
+
+
+def draw_facts(facts: Mapping[str, Any]) -> str:
+    """A line for each fact, with those of a nested mapping indented."""
+    rows = []
+    for name, fact in facts.items():
+        if isinstance(fact, Mapping):
+            rows += [[name, ""], *([f"  {own}", str(value)] for own, value in fact.items())]
+        else:
+            rows.append([name, ", ".join(map(str, fact)) if isinstance(fact, list) else str(fact)])
+    return _table(rows, text_columns=2)
 
 
 def draw_label_report(scores: LabelScores) -> str:

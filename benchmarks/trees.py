@@ -1,0 +1,66 @@
+"""The tree models beside hand-batched PyTorch, in trees a second on one thread.
+
+The peer needs `pip install torch==2.13.0`. Both sides take SST's training trees with a five-way
+loss at every node and 100-d vectors. Our training figure is a whole epoch of `dcnet train
+classifier`, its scoring, model file and checkpoint included. Each figure is the best of the rounds.
+"""
+
+import json
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from benchmarks.measure import run
+from dcnet.pipeline.datasets import require, vector_file
+
+PEER = Path(__file__).with_name("treelstm_torch.py")
+TREES = 8544
+CLASSIFY = """
+import sys, time, dcnet
+model, trees = dcnet.load(sys.argv[1]), list(dcnet.read_trees(sys.argv[2]))
+list(model.classify(trees[:256]))
+started = time.perf_counter()
+labels = [prediction.label for prediction in model.classify(trees)]
+print(len(trees) / (time.perf_counter() - started))
+"""
+
+
+def ours(cell: str, sst: Path, model: Path) -> dict[str, float]:
+    """Our rates, and the peak memory of training."""
+    training = run(
+        *(sys.executable, "-m", "dcnet", "train", "classifier", "--cell", cell, "--epochs", 3),
+        *("--train", sst / "train.txt", "--dev", sst / "dev.txt"),
+        *("--vectors", vector_file(100), "-o", model),
+    )
+    epochs = [float(s) for s in re.findall(r"^epoch .* ([\d.]+) s$", training.output, re.M)]
+    predicting = run(sys.executable, "-c", CLASSIFY, model, sst / "train.txt")
+    return {
+        "train": TREES * len(epochs) / sum(epochs),
+        "predict": float(predicting.output),
+        "megabytes": training.megabytes,
+    }
+
+
+@click.command(help=__doc__)
+@click.option("--rounds", default=3, show_default=True)
+@click.option("--cell", "cells", multiple=True, default=["dc-treelstm", "treelstm"])
+def main(rounds: int, cells: list[str]) -> None:
+    sst = require("sst")
+    click.echo("| Cell | Work | dcnet | PyTorch | Ratio |\n| --- | --- | --- | --- | --- |")
+    for cell in cells:
+        own, peer = [], []
+        for _ in range(rounds):
+            with tempfile.TemporaryDirectory() as folder:
+                own.append(ours(cell, sst, Path(folder) / "model.dcnet"))
+            theirs = run(sys.executable, PEER, sst / "train.txt", cell)
+            peer.append(json.loads(theirs.output.splitlines()[-1]) | {"megabytes": theirs.megabytes})
+        for work in ("train", "predict", "megabytes"):
+            a, b = (max(figures[work] for figures in side) for side in (own, peer))
+            click.echo(f"| {cell} | {work} | {a:,.0f} | {b:,.0f} | {a / b:.2f} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,124 @@
+"""The input modes: how a file is cut into the items that a model answers one by one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from dcnet.text.brackets import parse_tree, read_trees
+from dcnet.text.conllu import read_conllu
+from dcnet.text.files import Source, extension_of, name_of, read_lines, read_text
+from dcnet.text.limits import check_length, check_text_length
+from dcnet.text.sentences import Sentence
+
+if TYPE_CHECKING:
+    from dcnet.text.tokenizer import Tokenizer
+
+MODES = ("text", "lines", "tokens", "conllu", "trees", "table")
+_BY_EXTENSION = {
+    ".conllu": "conllu",
+    **dict.fromkeys([".ptb", ".mrg", ".tree", ".trees"], "trees"),
+    **dict.fromkeys([".csv", ".tsv", ".tab", ".jsonl", ".ndjson"], "table"),
+}
+_TOKEN = re.compile(r"\S+", re.ASCII)  # a no-break space stays inside its word
+_NESTED = re.compile(r"\s*\([^\s()]*\s*\(")
+_ONE_WORD = re.compile(r"\s*\([^\s()]+ [^\s()]+\)\s*")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read files. `input` is one of `MODES`, or None to go by each file's extension."""
+
+    input: str | None = None
+    text_columns: tuple[str, ...] = ()
+    label_column: str | None = None
+    encoding: str = "utf-8"
+
+    def mode(self, source: Source) -> str | None:
+        """The mode that was asked for, or that the options or the extension tell."""
+        if self.input:
+            return self.input
+        if self.text_columns or self.label_column:
+            return "table"
+        return _BY_EXTENSION.get(extension_of(source))
+
+    def first_lines(self, source: Source) -> list[str]:
+        """Up to 50 lines that are not blank, by which to tell what a file of gold data holds."""
+        lines: Any = read_lines(source, self.encoding)
+        with closing(lines):
+            return list(islice(filter(None, (line.strip() for _, line in lines)), 50))
+
+    def sentences(self, source: Source, tokenizer: Tokenizer) -> Iterator[Sentence]:
+        """The sentences to tag or parse. A line, a cell or a tree is one, even if it is empty."""
+        mode = self.mode(source) or "text"
+        if mode == "text":
+            yield from tokenizer.sentences(read_text(source, self.encoding))
+            return
+        for line, item in self._items(source, mode):
+            if isinstance(item, str):
+                item = tokenizer.tokens(item)
+                check_length(len(item), f"{name_of(source)}:{line}")
+            elif not isinstance(item, Sentence):
+                item = Sentence(list(item.words), item.text)
+            item.line = item.line or line
+            yield item
+
+    def texts(self, source: Source, make_trees: Any) -> Iterator[Any]:
+        """The texts, sentences or trees to classify."""
+        mode = self.mode(source) or "lines"
+        if mode == "text":
+            yield from self.sentences(source, make_trees.parser.tokenizer)
+        else:
+            yield from (item for _, item in self._items(source, mode))
+
+    def rows(self, source: Source, texts: int, labelled: bool) -> Iterator[tuple[int, Any, Any]]:
+        """Each table row's line, texts and label. If the first row has trees, all must."""
+        from dcnet.text.tables import read_table
+
+        table = read_table(
+            source,
+            texts=texts,
+            labelled=labelled,
+            text_columns=self.text_columns,
+            label_column=self.label_column,
+            encoding=self.encoding,
+        )
+        name, trees = name_of(source), self.input == "trees" or None
+        for line, cells, label in table:
+            if trees is None and any(cells):
+                one_word_each = texts > 1 and all(map(_ONE_WORD.fullmatch, cells))
+                trees = one_word_each or any(map(_NESTED.match, cells))
+            if trees:
+                yield line, [parse_tree(cell, name, line) for cell in cells], label
+            else:
+                yield line, [check_text_length(cell, f"{name}:{line}") for cell in cells], label
+
+    def is_table(self, source: Source) -> bool:
+        """Whether the file has cells, which may hold trees."""
+        return self.input == "table" or Reading(None, self.text_columns).mode(source) == "table"
+
+    def _items(self, source: Source, mode: str) -> Iterator[tuple[int | None, Any]]:
+        name = name_of(source)
+        if mode == "table" or (mode == "trees" and self.is_table(source)):
+            yield from ((line, cell) for line, (cell,), _ in self.rows(source, 1, labelled=False))
+        elif mode == "conllu":
+            yield from ((None, sentence) for sentence in read_conllu(source, self.encoding))
+        elif mode == "trees":
+            yield from ((None, tree) for tree in read_trees(source, self.encoding))
+        else:
+            for number, line in read_lines(source, self.encoding):
+                if mode == "tokens":
+                    yield number, _split(line, f"{name}:{number}")
+                else:
+                    yield number, check_text_length(line, f"{name}:{number}")
+
+
+def _split(line: str, where: str) -> Sentence:
+    spans = [match.span() for match in _TOKEN.finditer(line) if not match[0].isspace()]
+    check_length(len(spans), where)
+    forms = [line[start:end] for start, end in spans]
+    return Sentence(forms, line, [start for start, _ in spans], [end for _, end in spans])

@@ -1,0 +1,84 @@
+"""Other processes to do the work: a pool on this machine, or a Dask cluster."""
+
+import multiprocessing
+import signal
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from dcnet.errors import WorkerError
+
+
+@dataclass(frozen=True)
+class Workers:
+    """`submit(function, *arguments)` gives a future, and `count` tasks can run at once.
+
+    An argument that many tasks need goes through `share`, which spares sending it to each.
+    """
+
+    submit: Callable[..., Any]
+    share: Callable[[Any], Any]
+    count: int
+
+
+@dataclass(frozen=True)
+class _Shared:
+    """Stands for the value that a pool's processes were given as they started."""
+
+
+_shared: list[Any] = []
+
+
+@contextmanager
+def local_pool(jobs: int, shared: Any = None) -> Iterator[Workers]:
+    """`jobs` new processes. Only `shared` itself can be shared."""
+    context = multiprocessing.get_context("spawn")  # a fork would inherit a graph in use
+    pool = ProcessPoolExecutor(jobs, context, _start, (shared,))
+    try:
+        yield Workers(
+            lambda *task: pool.submit(_call, *task),
+            lambda value: _Shared() if value is shared else value,
+            jobs,
+        )
+    except BrokenExecutor:
+        raise WorkerError("a worker process died; it may have run out of memory") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Workers]:
+    """The workers of a Dask scheduler, which need dcnet installed but no file of ours."""
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise WorkerError("--scheduler needs Dask: pip install 'dask[distributed]'") from None
+    try:
+        client = Client(address, timeout=10)
+    except (OSError, ValueError) as error:
+        raise WorkerError(f"{address}: no Dask scheduler answers there ({error})") from None
+    with client:
+        try:
+            yield Workers(
+                lambda *task: client.submit(*task, pure=False),
+                # As a task's result, and not scattered, a value outlives any worker's death.
+                lambda value: client.submit(_same, value, pure=False),
+                max(1, len(client.nthreads())),
+            )
+        except KilledWorker:
+            raise WorkerError("a task killed each worker that tried it") from None
+
+
+def _start(shared: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to report
+    _shared.append(shared)
+
+
+def _call(function: Callable[..., Any], *arguments: Any) -> Any:
+    return function(*(_shared[0] if isinstance(a, _Shared) else a for a in arguments))
+
+
+def _same(value: Any) -> Any:
+    return value
