@@ -36,7 +36,7 @@ class Setup:
         codes[0] = 0
         scales = np.full((len(codes), 1), 1 / 256, np.float32)
         self.frozen, self.params = codes * scales, Parameters()
-        settings = ClassifierSettings(cell=name, hidden=D)
+        settings = ClassifierSettings(cell=name, hidden=D, vector_rate=1.0)
         known = Vocabulary(WORDS)
         self.encoder = encoder_named(name)(
             self.params, settings, known, Pretrained(known, codes, scales)
