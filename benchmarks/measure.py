@@ -23,7 +23,11 @@ def run(*command: object, stdin: Path | None = None) -> Run:
     with tempfile.TemporaryFile() as out, (stdin or Path(os.devnull)).open("rb") as source:
         started = time.perf_counter()
         process = subprocess.Popen(
-            list(map(str, command)), stdin=source, stdout=out, stderr=out, env=os.environ | ONE_THREAD
+            list(map(str, command)),
+            stdin=source,
+            stdout=out,
+            stderr=out,
+            env=os.environ | ONE_THREAD,
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds, process.returncode = time.perf_counter() - started, status

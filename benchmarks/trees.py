@@ -56,7 +56,9 @@ def main(rounds: int, cells: list[str]) -> None:
             with tempfile.TemporaryDirectory() as folder:
                 own.append(ours(cell, sst, Path(folder) / "model.dcnet"))
             theirs = run(sys.executable, PEER, sst / "train.txt", cell)
-            peer.append(json.loads(theirs.output.splitlines()[-1]) | {"megabytes": theirs.megabytes})
+            peer.append(
+                json.loads(theirs.output.splitlines()[-1]) | {"megabytes": theirs.megabytes}
+            )
         for work in ("train", "predict", "megabytes"):
             a, b = (max(figures[work] for figures in side) for side in (own, peer))
             click.echo(f"| {cell} | {work} | {a:,.0f} | {b:,.0f} | {a / b:.2f} |")

@@ -11,27 +11,42 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from dcnet.errors import DataError, DcnetError, ModelError, SettingsError, TrainingError
-    from dcnet.models.cells import Cell, Sizes
-    from dcnet.models.settings import ClassifierSettings, MatcherSettings
-    from dcnet.nn.graph import new_graph
-    from dcnet.nn.layers import Affine, Gates, gated
-    from dcnet.nn.lstm import Lstm
-    from dcnet.nn.parameters import Parameters
-    from dcnet.pipeline.annotator import Parser, Tagger
-    from dcnet.pipeline.classifier import Classifier
-    from dcnet.pipeline.loading import evaluate, info, load
-    from dcnet.pipeline.matcher import Matcher
-    from dcnet.pipeline.predictions import Phrase, Prediction
-    from dcnet.pipeline.train_labels import train_classifier, train_matcher
-    from dcnet.pipeline.train_syntax import train_parser, train_tagger
-    from dcnet.text.brackets import read_trees
-    from dcnet.text.conllu import read_conllu
-    from dcnet.text.sentences import Sentence, Word
-    from dcnet.text.trees import Tree
-    from dcnet.text.vectors import read_vectors
-    from parsers.settings import ParserSettings, TaggerSettings
-    from parsers.stack import StackRNN
+    from dcnet.errors import (
+        DataError as DataError,
+        DcnetError as DcnetError,
+        ModelError as ModelError,
+        SettingsError as SettingsError,
+        TrainingError as TrainingError,
+    )
+    from dcnet.models.cells import Cell as Cell, Sizes as Sizes
+    from dcnet.models.settings import (
+        ClassifierSettings as ClassifierSettings,
+        MatcherSettings as MatcherSettings,
+    )
+    from dcnet.nn.graph import new_graph as new_graph
+    from dcnet.nn.layers import Affine as Affine, Gates as Gates, gated as gated
+    from dcnet.nn.lstm import Lstm as Lstm
+    from dcnet.nn.parameters import Parameters as Parameters
+    from dcnet.pipeline.annotator import Parser as Parser, Tagger as Tagger
+    from dcnet.pipeline.classifier import Classifier as Classifier
+    from dcnet.pipeline.loading import evaluate as evaluate, info as info, load as load
+    from dcnet.pipeline.matcher import Matcher as Matcher
+    from dcnet.pipeline.predictions import Phrase as Phrase, Prediction as Prediction
+    from dcnet.pipeline.train_labels import (
+        train_classifier as train_classifier,
+        train_matcher as train_matcher,
+    )
+    from dcnet.pipeline.train_syntax import (
+        train_parser as train_parser,
+        train_tagger as train_tagger,
+    )
+    from dcnet.text.brackets import read_trees as read_trees
+    from dcnet.text.conllu import read_conllu as read_conllu
+    from dcnet.text.sentences import Sentence as Sentence, Word as Word
+    from dcnet.text.trees import Tree as Tree
+    from dcnet.text.vectors import read_vectors as read_vectors
+    from parsers.settings import ParserSettings as ParserSettings, TaggerSettings as TaggerSettings
+    from parsers.stack import StackRNN as StackRNN
 
 __version__ = "0.1.0"
 

@@ -83,6 +83,6 @@ class WordOrSpelling:
         common, rare = np.flatnonzero(numbers), np.flatnonzero(numbers == 0)
         parts = [dy.lookup_batch(self.table, numbers[common].tolist())] if len(common) else []
         if len(rare):
-            spelt = self.spelling([forms[i] for i in rare], per_sentence)
+            spelt = self.spelling([forms[i] for i in rare.tolist()], per_sentence)
             parts.append(dy.concatenate(list(spelt)))
         return pick(dy.concatenate_to_batch(parts), np.concatenate([common, rare]).argsort())

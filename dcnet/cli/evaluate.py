@@ -29,7 +29,7 @@ _FOR_SYNTAX = ("tag_column", "raw", "beam")
 @options.per_sentence
 @options.encoding
 @click.pass_context
-def evaluate(context: click.Context, model: str, gold: str, as_json: bool, **given: Any) -> None:
+def evaluate(context: click.Context, /, model: str, gold: str, as_json: bool, **given: Any) -> None:
     """Score MODEL on the GOLD file, in percentages."""
     loaded = dcnet.load(model)
     for name in _FOR_LABELS if isinstance(loaded, dcnet.Tagger) else _FOR_SYNTAX:

@@ -4,6 +4,8 @@ import logging
 import os
 import runpy
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -27,19 +29,26 @@ class Commands(click.Group):
         return getattr(import_module(f"dcnet.cli.{cmd_name}"), cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with reported():
             return super().invoke(ctx)
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
-            ctx.exit(0)
-        except SettingsError as error:
-            raise click.UsageError(str(error)) from None
-        except DcnetError as error:
-            raise click.ClickException(str(error)) from None
-        except OSError as error:
-            raise click.ClickException(f"{error.filename or 'output'}: {error.strerror}") from None
-        except MemoryError:
-            raise click.ClickException("out of memory") from None
+
+
+@contextmanager
+def reported() -> Iterator[None]:
+    """Turn the errors that a user can cause into click's, which it prints without a traceback."""
+    try:
+        yield
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
+        sys.exit(0)
+    except SettingsError as error:
+        raise click.UsageError(str(error)) from None
+    except DcnetError as error:
+        raise click.ClickException(str(error)) from None
+    except OSError as error:
+        raise click.ClickException(f"{error.filename or 'output'}: {error.strerror}") from None
+    except MemoryError:
+        raise click.ClickException("out of memory") from None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

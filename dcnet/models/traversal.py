@@ -30,9 +30,12 @@ def encode_forest(
     """
     arities = np.frombuffer(bytes(chain.from_iterable(tree.arities for tree in trees)), np.int8)
     inner, left = arities > 0, _left_children(arities)
+    # Parents of (word, word), (word, phrase), (phrase, phrase), (phrase, word), in that order,
+    # make each side's children a few runs, which the store gathers without shuffling.
+    kinds = 2 * inner[left] + (inner[left] ^ np.roll(inner, 1))
     levels, nodes = [], root_nodes(trees)
     while len(nodes := nodes[inner[nodes]]):
-        levels.append(nodes)
+        levels.append(nodes := nodes[kinds[nodes].argsort(kind="stable")])
         nodes = np.concatenate([left[nodes], nodes - 1])
 
     store, handles = Store(), np.empty(len(arities), np.intp)

@@ -15,15 +15,19 @@ Expression: TypeAlias = Any  # `dy.Expression`; it holds one item or a batch of 
 State: TypeAlias = tuple[Expression, ...]  # what a cell or an RNN carries; `h` comes first
 Array: TypeAlias = NDArray[Any]
 
+# Megabytes for values, gradients, weights and scratch. A pool grows by itself, but each new peak
+# has it allocated twice over, so the first is large enough for the graphs of prediction.
+_POOLS = "176,8,16,4"
+
 lock = threading.RLock()  # DyNet has one graph per process, so threads take turns
 
 
 @cache
 def start() -> None:
-    """Start DyNet, once, with small pools that grow as needed and without reading `sys.argv`."""
+    """Start DyNet, once, without reading `sys.argv`."""
     settings = dy.DynetParams()
-    settings.set_mem(32)
-    settings.set_random_seed(1)
+    off = dict.fromkeys(["autobatch", "profiling", "weight_decay", "shared_params"], 0)
+    settings.from_config(off | {"mem": _POOLS, "seed": 1, "requested_gpus": 0, "gpu_mask": []})
     settings.init()
 
 
@@ -39,7 +43,7 @@ def new_graph() -> Iterator[None]:
 def from_rows(rows: Array) -> Expression:
     """An `(n, d)` array as a batch of `n` constant vectors."""
     values = np.ascontiguousarray(rows, np.float32).ravel()
-    return dy.inputTensorTranspose(memoryview(values), (rows.shape[1],), len(rows))
+    return dy.inputTensorTranspose(values.data, (rows.shape[1],), len(rows))
 
 
 def to_rows(batch: Expression) -> Array:

@@ -1,12 +1,15 @@
 """Small layers. None knows whether its inputs hold one item or a batch."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import _dynet as dy
 import numpy as np
 
 from dcnet.nn.graph import Expression, batch_size
 from dcnet.nn.parameters import Parameters
+
+_MASKS = 127
 
 
 class Affine:
@@ -56,7 +59,14 @@ def split(wide: Expression, count: int) -> list[Expression]:
         return [wide]
     (rows, *_), items = wide.dim()
     parts = dy.reshape(wide, (rows // count,), items * count)
-    return [dy.pick_batch_elems(parts, range(i, items * count, count)) for i in range(count)]
+    numbers = _numbers((items * count).bit_length())
+    return [dy.pick_batch_elems(parts, numbers[i : items * count : count]) for i in range(count)]
+
+
+@cache
+def _numbers(bits: int) -> list[int]:
+    """DyNet reads a slice of a list five times as quickly as a range."""
+    return list(range(1 << bits))
 
 
 def gated(value: Expression, gate: Expression) -> Expression:
@@ -70,5 +80,16 @@ def zeros_like(batch: Expression, size: int) -> Expression:
 
 
 def dropout(x: Expression, rate: float, train: bool) -> Expression:
-    """Dropout in training; nothing in prediction."""
-    return dy.dropout(x, rate) if train and rate else x
+    """Dropout in training; nothing in prediction.
+
+    Random numbers cost more than the layers do, so a large batch takes `_MASKS` masks in turn.
+    """
+    if not train or not rate:
+        return x
+    shape, items = x.dim()
+    if items <= _MASKS:
+        return dy.dropout(x, rate)
+    masks = dy.dropout(dy.ones(shape, batch_size=_MASKS), rate)
+    return dy.cmult(
+        x, dy.pick_batch_elems(masks, ([*range(_MASKS)] * (items // _MASKS + 1))[:items])
+    )

@@ -36,8 +36,18 @@ def write_model(path: Source, stored: Stored) -> None:
     arrays = {name: np.ascontiguousarray(array) for name, array in stored.arrays.items()}
     arrays["description"] = np.frombuffer(text.encode(), np.uint8)
     mark = json.dumps({"format": FORMAT, "crc32": _checksum(arrays)})
+    # The layout is written here because `safetensors.numpy.save` copies every array twice,
+    # which would cost a tenth of a short epoch.
+    header: dict[str, Any] = {"__metadata__": {"dcnet": mark}}
+    ordered, end = sorted(arrays.items(), key=lambda item: (-item[1].itemsize, item[0])), 0
+    for name, array in ordered:
+        dtype, place = f"{array.dtype.kind.upper()}{8 * array.itemsize}", [end, end + array.nbytes]
+        header[name], end = {"dtype": dtype, "shape": array.shape, "data_offsets": place}, place[1]
+    head = json.dumps(header).encode()
+    head += b" " * (-len(head) % 8)
     with replacing(path) as stream:
-        stream.write(safetensors.numpy.save(arrays, {"dcnet": mark}))
+        stream.write(len(head).to_bytes(8, "little") + head)
+        stream.writelines(array.data for _, array in ordered)
 
 
 def read_model(path: Source) -> Stored:

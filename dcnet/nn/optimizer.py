@@ -50,7 +50,7 @@ class Optimizer:
         with new_graph():
             for weight in self.params.named.values():
                 weight.zero()
-            self._step(1, {name: None for name in self.params.named})
+            self._step(1, dict.fromkeys(self.params.named))
         steps = self.params.arrays()
         return {name: np.sqrt((np.square(_PROBE / s) - _EPS).clip(0)) for name, s in steps.items()}
 

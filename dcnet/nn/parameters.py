@@ -15,6 +15,9 @@ from dcnet.nn.graph import Array, Expression, to_rows
 
 Initial = Literal["glorot", "uniform"]
 
+# A weight that outlives its collection crashes DyNet, which never frees a weight's memory anyway.
+_collections: list[Any] = []
+
 
 class Parameters:
     """The weights of one model. `params["gates"]` is a view that adds names under `gates/`.
@@ -29,6 +32,7 @@ class Parameters:
         with graph.lock:
             graph.start()
             self.collection = dy.ParameterCollection()
+            _collections.append(self.collection)
         self.named: dict[str, Any] = {}
         self.random = np.random.default_rng(seed)
         self._initial, self._stored, self._prefix = initial, stored, ""
@@ -99,8 +103,11 @@ def as_batch(weight: Any) -> Expression:
 
 def read(weight: Any) -> Array:
     """The values of a weight, through the current graph."""
-    rows = to_rows(as_batch(weight))
-    return rows if is_table(weight) else rows.reshape(weight.shape(), order="F")
+    if not is_table(weight):
+        return to_rows(as_batch(weight)).reshape(weight.shape(), order="F")
+    rows = range(weight.shape()[0])  # values pass through a list, so a short one stays in cache
+    blocks = (dy.lookup_batch(weight, rows[low : low + 256]) for low in rows[::256])
+    return np.concatenate([to_rows(block) for block in blocks])
 
 
 def _write(weight: Any, values: Array) -> None:

@@ -1,7 +1,5 @@
 """The one batching mechanism: states go in by the batch and come out by handle."""
 
-from itertools import pairwise
-
 import _dynet as dy
 import numpy as np
 
@@ -47,27 +45,21 @@ class Store:
 
     def gather(self, *groups: Array, parts: int | None = None) -> list[State]:
         """For each group of handles, those states as one batch; `parts=1` takes `h` alone."""
-        handles = np.concatenate(groups) if len(groups) > 1 else groups[0]
-        pool, rows = self._pool(handles, parts)
-        gathered, low = [], 0
-        for group in groups:
-            own, low = rows[low : low + len(group)], low + len(group)
-            gathered.append(tuple([dy.pick_batch_elems(part, own) for part in pool]))
-        return gathered
+        return [self._gather(handles, parts) for handles in groups]
 
-    def _pool(self, handles: Array, parts: int | None) -> tuple[State, list[int]]:
-        """One batch that holds all these states, and each one's row in it."""
-        order = handles.argsort()
-        rows, blocks = self._places[handles[order]]
-        if blocks[0] == blocks[-1]:
-            return self._blocks[blocks[0]][:parts], self._places[handles][0].tolist()
-        cuts = [0, *((blocks[1:] != blocks[:-1]).nonzero()[0] + 1).tolist(), len(handles)]
-        block_list, row_list = blocks.tolist(), rows.tolist()
-        pieces = []
-        for low, high in pairwise(cuts):
-            own = row_list[low:high]
-            pieces.append(
-                [dy.pick_batch_elems(p, own) for p in self._blocks[block_list[low]][:parts]]
-            )
-        pool = tuple([dy.concatenate_to_batch(list(part)) for part in zip(*pieces)])
-        return pool, order.argsort().tolist()
+    def _gather(self, handles: Array, parts: int | None, ordered: bool = False) -> State:
+        """Pick from the blocks a run of handles at a time. Scattered handles are sorted first."""
+        rows, blocks = self._places[handles]
+        cuts = (blocks[1:] != blocks[:-1]).nonzero()[0]
+        if len(cuts) > 2 and not ordered:
+            order = handles.argsort()
+            pool, back = self._gather(handles[order], parts, True), order.argsort().tolist()
+            return tuple([dy.pick_batch_elems(part, back) for part in pool])
+        pieces, row_list, low = [], rows.tolist(), 0
+        for last in [*cuts.tolist(), len(handles) - 1]:
+            run, low = row_list[low : last + 1], last + 1
+            block = self._blocks[blocks[last]][:parts]
+            pieces.append([dy.pick_batch_elems(part, run) for part in block])
+        if len(pieces) == 1:
+            return tuple(pieces[0])
+        return tuple([dy.concatenate_to_batch(list(part)) for part in zip(*pieces)])

@@ -37,10 +37,19 @@ class Task(Generic[T]):
     keep: Callable[[Weights, list[float]], None]  # told of each best epoch, with the scores so far
 
 
-def shuffled(examples: Sequence[T], size: int, random: np.random.Generator) -> list[list[T]]:
-    """The examples in random order, `size` to a batch."""
-    order = random.permutation(len(examples)).tolist()
-    return [[examples[i] for i in order[low : low + size]] for low in range(0, len(order), size)]
+def shuffled(
+    examples: Sequence[T], size: int, random: np.random.Generator, lengths: Sequence[int] = ()
+) -> list[list[T]]:
+    """The examples in random batches of `size`.
+
+    Given `lengths`, those in a batch are of roughly one length, so it has few narrow levels.
+    """
+    order = random.permutation(len(examples))
+    if lengths:
+        noisy = np.take(lengths, order) * random.uniform(0.7, 1.3, len(order))
+        order = order[noisy.argsort(kind="stable")]
+    batches = [order[low : low + size].tolist() for low in range(0, len(order), size)]
+    return [[examples[i] for i in batches[number]] for number in random.permutation(len(batches))]
 
 
 def fit(
@@ -103,9 +112,7 @@ def _run_epoch(task: Task[T], optimizer: Optimizer, finished: int) -> float:
             with graph.new_graph():
                 loss = task.loss(part) * (1 / len(batch))
                 if not math.isfinite(value := loss.value()):
-                    raise TrainingError(
-                        f"the loss became {value} in epoch {finished + 1}; try a lower --rate"
-                    )
+                    raise _diverged(f"the loss became {value}", finished)
                 loss.backward()
                 total += value
         if settings.l2:
@@ -113,12 +120,21 @@ def _run_epoch(task: Task[T], optimizer: Optimizer, finished: int) -> float:
                 penalty = optimizer.penalty()
                 penalty.forward()
                 penalty.backward()
-        optimizer.update()
+        try:
+            optimizer.update()
+        except RuntimeError as error:  # clipping refuses a gradient that is not finite
+            raise _diverged(f"an update failed ({error})", finished) from None
     return total / len(batches)
+
+
+def _diverged(cause: str, finished: int) -> TrainingError:
+    return TrainingError(f"{cause} in epoch {finished + 1}; try a lower --rate")
 
 
 def _score_epoch(task: Task[T], progress: Progress, average: float) -> None:
     progress.weights = task.params.arrays()
+    if not all(np.isfinite(weight).all() for weight in progress.weights.values()):
+        raise _diverged("a weight became infinite or NaN", len(progress.scores))
     if average:
         # The past's share grows to `average`, so that the first epochs are soon forgotten.
         past = min(average, len(progress.scores) / (len(progress.scores) + 2))

@@ -24,7 +24,7 @@ Text = str | Iterable[Any]
 
 TAGS = (*COLUMNS, "lemmas")
 CHUNK_WORDS = 20_000  # taken from the input at a time and sorted by length
-GRAPH_WORDS = 2_000  # to a graph, which needs about 100 kB for each
+GRAPH_WORDS = 1_500  # to a graph, which needs about 100 kB for each
 
 
 class Tagger(Model):
@@ -122,7 +122,9 @@ class Tagger(Model):
             else:
                 setattr(sentence, name, values)
         if lemmas:
-            sentence.lemmas = self._lemmatizer.lemmas(sentence.forms, *map(answer.get, COLUMNS))
+            upos = answer.get("upos") or ["_"] * len(sentence)
+            others = answer.get("xpos"), answer.get("feats")
+            sentence.lemmas = self._lemmatizer.lemmas(sentence.forms, upos, *others)
 
     def _defer_trees(self, sentences: list[Sentence], beam: int, per_sentence: bool) -> None:
         """The first use of any `sentence.tree` parses all of these together."""

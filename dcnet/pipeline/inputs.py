@@ -87,7 +87,8 @@ class Reading:
             label_column=self.label_column,
             encoding=self.encoding,
         )
-        name, trees = name_of(source), self.input == "trees" or None
+        name = name_of(source)
+        trees: bool | None = self.input == "trees" or None
         for line, cells, label in table:
             if trees is None and any(cells):
                 one_word_each = texts > 1 and all(map(_ONE_WORD.fullmatch, cells))

@@ -113,7 +113,7 @@ class Model(ABC):
             "scores": self.scores,
             "pretrained": self.pretrained.vocabulary.entries,
         }
-        vectors = {
+        vectors: dict[str, Array] = {
             "pretrained/codes": self.pretrained.codes,
             "pretrained/scales": self.pretrained.scales,
         }

@@ -20,7 +20,7 @@ from dcnet.pipeline.loading import locate
 from dcnet.pipeline.matcher import Matcher
 from dcnet.pipeline.model import check_output
 from dcnet.pipeline.pretrained import VectorSource, choose_vectors
-from dcnet.pipeline.tree_maker import TreeMaker
+from dcnet.pipeline.tree_maker import TreeMaker, size_of
 from dcnet.pipeline.tree_model import TreeModel
 from dcnet.text.files import Source, parts_of
 from dcnet.text.vocabulary import Vocabulary, key
@@ -106,7 +106,7 @@ def train_tree_model(
     model.attachments, model.make_trees = attachments, make_trees
     model.fit(
         ((t.words, t.labels, t.arities) for example in training + development for t in example),
-        partial(shuffled, training, settings.batch_size),
+        partial(shuffled, training, settings.batch_size, lengths=list(map(size_of, training))),
         model.loss,
         lambda: model.score(development, settings.per_sentence)["accuracy"],
         output,

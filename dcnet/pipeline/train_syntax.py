@@ -111,9 +111,8 @@ def _hold_out(treebank: Treebank) -> tuple[Treebank, Treebank]:
 
 
 def _root_label(sentences: Sequence[Sentence]) -> str:
-    roots = Counter(
-        s.deprels[s.heads.index(0)] for s in sentences if s.deprels and 0 in (s.heads or ())
-    )
+    arcs = (arc for s in sentences for arc in zip(s.heads or (), s.deprels or ()))
+    roots = Counter(deprel for head, deprel in arcs if head == 0)
     return max(roots, key=roots.__getitem__, default="root")
 
 

@@ -19,9 +19,7 @@ if TYPE_CHECKING:
     from dcnet.pipeline.annotator import Parser
 
 
-TEXT_WORDS = (
-    10_000  # taken from the input at a time, so that the parser has many sentences to batch
-)
+TEXT_WORDS = 18_000  # taken from the input at a time, so that the parser has plenty to batch
 
 
 class TreeMaker:

@@ -21,7 +21,7 @@ from dcnet.pipeline.tree_maker import TreeMaker
 from dcnet.text.scores import label_scores
 from dcnet.text.vocabulary import Pretrained, Vocabulary
 
-GRAPH_WORDS = 2_500  # to a graph in prediction: wide products, yet values that stay in cache
+GRAPH_WORDS = 6_000  # to a graph in prediction; DC-TreeLSTM needs about 25 kB for each
 
 
 class TreeModel(Model):

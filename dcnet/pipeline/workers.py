@@ -1,9 +1,11 @@
 """Other processes to do the work: a pool on this machine, or a Dask cluster."""
 
 import multiprocessing
+import os
 import signal
+import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -49,6 +51,21 @@ def local_pool(jobs: int, shared: Any = None) -> Iterator[Workers]:
 
 
 @contextmanager
+def separate_processes(jobs: int) -> Iterator[Workers]:
+    """A new process for each task: DyNet never frees weights, and a crash then ends one task."""
+
+    def alone(*task: Any) -> Any:
+        with local_pool(1) as process:
+            return process.submit(*task).result()
+
+    threads = ThreadPoolExecutor(jobs)
+    try:
+        yield Workers(lambda *task: threads.submit(alone, *task), _same, jobs)
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+@contextmanager
 def cluster(address: str) -> Iterator[Workers]:
     """The workers of a Dask scheduler, which need dcnet installed but no file of ours."""
     try:
@@ -72,8 +89,16 @@ def cluster(address: str) -> Iterator[Workers]:
 
 
 def _start(shared: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to report
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # die quietly; the parent reports a Ctrl-C
+    threading.Thread(target=_follow_parent, daemon=True).start()
     _shared.append(shared)
+
+
+def _follow_parent() -> None:
+    """A pool's process would otherwise wait for ever if its parent were killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _call(function: Callable[..., Any], *arguments: Any) -> Any:

@@ -122,6 +122,7 @@ def _category(label: str) -> str | None:
     return label.replace("-SPC-", " ") if label not in ("", NO_LABEL) else None
 
 
+@lru_cache(maxsize=1 << 16)  # equal words become one object, which is smaller and quicker to find
 def _unescape(word: str) -> str:
     if "-" not in word:
         return word

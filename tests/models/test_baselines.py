@@ -67,9 +67,14 @@ class Setup:
         for tree in trees:
             rows = [WORDS.index(word) + 1 if word in WORDS else 0 for word in tree.words]
             frozen = self.frozen[rows]
-            tuned = frozen + w["words/learned"][rows]
+            tuned = tuned_vectors(w, np.array(rows), frozen)
             vectors += [REFERENCES[name](w, tuned[i:j], frozen[i:j]) for i, j in tree.spans()]
         return np.array(vectors)
+
+
+def tuned_vectors(w, rows, frozen):
+    """A known word's vector is its learned row; another adds row 0 to its pretrained vector."""
+    return w["words/learned"][rows] + frozen * (rows == 0)[:, None]
 
 
 def nbow(w, x, _):
@@ -159,7 +164,7 @@ def test_a_long_root_is_right(name):
     tree = Tree.branching([WORDS[row] for row in rows], left=False)
     w = {key.removeprefix("encoder/"): value for key, value in setup.weights.items()}
     frozen = setup.frozen[rows + 1]
-    expected = REFERENCES[name](w, frozen + w["words/learned"][rows + 1], frozen)
+    expected = REFERENCES[name](w, tuned_vectors(w, rows + 1, frozen), frozen)
     (root,) = setup.values([tree], np.array([len(tree.arities) - 1]))
     np.testing.assert_allclose(root, expected, atol=1e-3)
 

@@ -8,8 +8,7 @@ from itertools import chain, islice, pairwise, repeat
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from dcnet.text import tokenizer as module
 from dcnet.text.chunks import MAX_CHUNK, MAX_GAP

@@ -1,7 +1,6 @@
 import nltk
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from dcnet.errors import DataError
 from dcnet.text.trees import Tree

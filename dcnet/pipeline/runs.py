@@ -1,0 +1,33 @@
+"""One experimental run, as a pure function that any worker with dcnet installed can call."""
+
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from dcnet.pipeline.train_labels import train_classifier, train_matcher
+from dcnet.text.trees import Tree
+from dcnet.text.vocabulary import Pretrained
+
+
+def train_and_score(
+    train: Sequence[Any],
+    dev: Sequence[Any],
+    test: Sequence[Any] | None,
+    vectors: Pretrained,
+    settings: Mapping[str, Any],
+) -> dict[str, Any]:
+    """Train on labelled trees or on `(tree, tree, label)` rows, and score the best epoch."""
+    started = time.process_time()
+    pairs = not isinstance(train[0], Tree)
+    model = (train_matcher if pairs else train_classifier)(
+        train, dev, vectors=vectors, parser=None, **settings
+    )
+    return {
+        "dev": round(max(model.scores), 2),
+        "test": round(model.evaluate(test)["accuracy"], 2) if test else None,
+        "train": round(model.evaluate(train)["accuracy"], 2) if test and pairs else None,
+        "parameters": model.params.count(),
+        "epoch": model.scores.index(max(model.scores)) + 1,
+        "curve": [round(score, 1) for score in model.scores],
+        "seconds": round(time.process_time() - started, 1),
+    }

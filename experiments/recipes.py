@@ -1,0 +1,44 @@
+"""The settings of a run. A dynamic cell and its static twin always share them."""
+
+import json
+from dataclasses import asdict
+from typing import Any, Literal
+
+from dcnet.errors import SettingsError
+from dcnet.models.settings import RECIPES, ClassifierSettings, MatcherSettings
+from experiments.protocol import Experiment, Run
+
+NAMES = ("paper", "tuned", "best")
+
+
+def settings_of(experiment: Experiment, run: Run) -> tuple[dict[str, Any], Literal[50, 100, 300]]:
+    """Every setting of a run, and the size of its vectors.
+
+    `best` is `tuned` with the 300-d vectors and whatever else the data set's script adds.
+    A variant such as `meta=5,z=5` changes settings.
+    """
+    if run.recipe == "paper":
+        layers = [RECIPES["paper"], experiment.recipes.get("paper", {})]
+    else:
+        layers = [experiment.recipes.get(name, {}) for name in ("tuned", run.recipe)]
+    changes = dict(_change(part) for part in run.variant.split(",") if "=" in part)
+    own = {"cell": run.model, "seed": run.seed} | experiment.sizes(run.model)
+    kind = MatcherSettings if experiment.pairs else ClassifierSettings
+    settings = asdict(kind.of(own, *layers, changes))
+    return settings, 300 if run.recipe == "best" else 50 if experiment.pairs else 100
+
+
+def check_variant(experiment: Experiment, variant: str) -> None:
+    """Refuse a variant that would change nothing."""
+    for part in filter(None, variant.split(",")):
+        if "=" not in part and part not in experiment.variants:
+            known = ", ".join([*experiment.variants, "SETTING=VALUE"])
+            raise SettingsError(f"{experiment.name} has no variant {part!r}; there are {known}")
+
+
+def _change(text: str) -> tuple[str, Any]:
+    name, _, value = text.partition("=")
+    try:
+        return name, json.loads(value)
+    except ValueError:
+        return name, value

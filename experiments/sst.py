@@ -1,0 +1,73 @@
+"""The Stanford Sentiment Treebank: positive or negative, with a label on every phrase."""
+
+import re
+from functools import cache
+
+import dcnet
+from dcnet.pipeline.datasets import require
+from dcnet.text.trees import Tree
+from experiments.parsing import parsed
+from experiments.protocol import Experiment, Run, Split, around
+from experiments.runner import main
+
+BINARY = {"0": "negative", "1": "negative", "2": "", "3": "positive", "4": "positive"}
+
+
+@cache
+def read(part: str, variant: str = "") -> list[Tree]:
+    """The trees of `train`, `dev` or `test`.
+
+    Other trees have other phrases, so they are compared with `gold-trees` on root labels alone.
+    """
+    trees = list(dcnet.read_trees(require("sst") / f"{part}.txt"))
+    if variant == "five-way":
+        return trees
+    trees = [binary for tree in trees if (binary := as_binary(tree)).label]
+    if not variant:
+        return trees
+    shapes = trees
+    if variant == "parser-trees":
+        shapes = parsed([raw_text(tree) for tree in trees])
+    elif variant == "left-branching":
+        shapes = [Tree.branching(tree.words) for tree in trees]
+    return [shape.with_label(tree.label) for shape, tree in zip(shapes, trees)]
+
+
+def as_binary(tree: Tree) -> Tree:
+    """The tree with two classes, and no label on neutral phrases."""
+    return tree.relabel(lambda label: BINARY[label] or None)
+
+
+def raw_text(tree: Tree) -> str:
+    """The sentence as its author typed it, as nearly as its tokens tell."""
+    text = tree.text.replace("\\/", "/").replace("\\*", "*").replace("`` ", '"').replace(" ''", '"')
+    text = re.sub(r"(?<=[($`#]) | (?=[.,;:!?%)]|n't\b|'(?:s|re|ve|ll|d|m)\b|'(?: |$))", "", text)
+    return text.replace("`", "'")
+
+
+def split(run: Run) -> Split:
+    train, dev, test = (read(part, run.variant) for part in ("train", "dev", "test"))
+    return around(test, train, run.seed, dev)
+
+
+EXPERIMENT = Experiment(
+    "sst",
+    split,
+    paper={
+        "nbow": 80.5,
+        "dcnn": 86.8,
+        "cnn": 88.1,
+        "recnn": 82.4,
+        "mv-recnn": 82.9,
+        "rntn": 85.4,
+        "treelstm": 86.9,
+        "dc-recnn": 86.1,
+        "dc-treelstm": 87.8,
+    },
+    sizes=lambda _: {"meta": 30, "z": 30},
+    recipes={},
+    variants=("five-way", "gold-trees", "parser-trees", "left-branching"),
+)
+
+if __name__ == "__main__":
+    main(EXPERIMENT)
