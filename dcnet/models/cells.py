@@ -27,7 +27,7 @@ class Sizes:
     d: int
     m: int = 30
     z: int = 30
-    z_bias: float = 1.0  # `z = z_bias + Wz ĥ`; the paper has 0
+    z_bias: float = 1.0  # added to z where it scales; the paper has 0
 
 
 class Cell(ABC):

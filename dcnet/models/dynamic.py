@@ -15,21 +15,25 @@ class Generated:
     """Eq. 7-8 and 15-16: each gate is `Σ P (z ⊙ Q input) + B z` over the inputs.
 
     That is `W(z) = P diag(z) Q` applied from the right, so `W(z)` is never formed.
+
+    With a `z_bias`, a gate is `Σ P ((z + z_bias) ⊙ Q input) + B z + b`, which starts out as a
+    static map. `b` stands for `B` times the constant, which would learn `z` times too fast.
     """
 
     def __init__(self, params: Parameters, inputs: Sequence[int], sizes: Sizes, count: int) -> None:
+        self.z_bias, low = sizes.z_bias, [sizes.z] * (len(inputs) + 1)
         self.q = [
             Gates(params[f"Q{i}"], [size], sizes.z, count, bias=False)
             for i, size in enumerate(inputs)
         ]
         self.p_and_b = [
-            Affine(params[f"PB{gate}"], [sizes.z] * (len(inputs) + 1), sizes.d, bias=False)
+            Affine(params[f"PB{gate}"], low, sizes.d, bias=bool(sizes.z_bias))
             for gate in range(count)
         ]
 
     def __call__(self, z: Expression, *inputs: Expression) -> list[Expression]:
-        by_gate = zip(*[q(x) for q, x in zip(self.q, inputs)])
-        return [p(*[dy.cmult(z, low) for low in own], z) for p, own in zip(self.p_and_b, by_gate)]
+        by_gate, s = zip(*[q(x) for q, x in zip(self.q, inputs)]), z + self.z_bias
+        return [p(*[dy.cmult(s, low) for low in own], z) for p, own in zip(self.p_and_b, by_gate)]
 
 
 class Dynamic(Cell):
@@ -48,7 +52,7 @@ class Dynamic(Cell):
 
     def z(self, meta: State) -> Expression:
         """Eq. 6 and 12: the vector that controls a node's composition."""
-        return self.scale(meta[0], onto=dy.constant(self.sizes.z, self.sizes.z_bias))
+        return self.scale(meta[0])
 
     def compose(self, left: State, right: State) -> State:
         half = len(left) // 2

@@ -16,7 +16,7 @@ class ClassifierSettings(TrainingSettings):
     hidden: int = setting(0, "The state's size d; 0 means 100 (mv-recnn and rntn 25, dcnn 48).")
     meta: int = setting(30, "The meta state's size m.", least=1)
     z: int = setting(30, "The controlling vector's size.", least=1)
-    z_bias: float = setting(1.0, "A constant added to z.")
+    z_bias: float = setting(1.0, "A constant added to z where it scales a map.")
     context: int = setting(0, "The size of a BiLSTM under the leaves; 0 has none.")
     initial: str = setting("glorot", "How weights start.", choices=("glorot", "uniform"))
     input_dropout: float = setting(0.5, "The dropout on word vectors.", below=1)

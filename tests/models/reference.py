@@ -42,15 +42,17 @@ def memory(gates, c_l=0, c_r=0):
     return sigmoid(o) * np.tanh(c), c
 
 
-def generated(w, name, count, z, *inputs):
+def generated(cell, name, count, z, *inputs):
     """Eq. 7-8 and 15-16: for each gate, `W(z) [inputs] + B z`."""
-    gates = []
+    w, diagonal, gates = cell.w, np.diag(z + cell.z_bias), []
     for gate in range(count):
         blocks = [
-            w[f"{name}/PB{gate}/W{i}"] @ np.diag(z) @ np.split(w[f"{name}/Q{i}/W0"], count)[gate]
+            w[f"{name}/PB{gate}/W{i}"] @ diagonal @ np.split(w[f"{name}/Q{i}/W0"], count)[gate]
             for i in range(len(inputs))
         ]
         bias = w[f"{name}/PB{gate}/W{len(inputs)}"] @ z
+        if cell.z_bias:
+            bias = bias + w[f"{name}/PB{gate}/b"]
         gates.append(np.hstack(blocks) @ np.concatenate(inputs) + bias)
     return gates
 
@@ -102,21 +104,21 @@ class DCRecNN(RecNN):
 
     def compose(self, left, right):
         meta = np.tanh(affine(self.w, "meta_pair", left[0], right[0], left[1], right[1]))
-        z = self.z_bias + self.w["Wz/W0"] @ meta
-        return np.tanh(generated(self.w, "pair", 1, z, left[0], right[0])[0]), meta
+        z = self.w["Wz/W0"] @ meta
+        return np.tanh(generated(self, "pair", 1, z, left[0], right[0])[0]), meta
 
 
 class DCTreeLSTM(RecNN):
     def leaf(self, x):
         meta = memory(np.split(affine(self.w, "meta_word", x), 3))
-        z = self.z_bias + self.w["Wz/W0"] @ meta[0]
-        return *memory(generated(self.w, "word", 3, z, x)), *meta
+        z = self.w["Wz/W0"] @ meta[0]
+        return *memory(generated(self, "word", 3, z, x)), *meta
 
     def compose(self, left, right):
         (h_l, c_l, mh_l, mc_l), (h_r, c_r, mh_r, mc_r) = left, right
         meta = memory(np.split(affine(self.w, "meta_pair", h_l, h_r, mh_l, mh_r), 5), mc_l, mc_r)
-        z = self.z_bias + self.w["Wz/W0"] @ meta[0]
-        return *memory(generated(self.w, "pair", 5, z, h_l, h_r), c_l, c_r), *meta
+        z = self.w["Wz/W0"] @ meta[0]
+        return *memory(generated(self, "pair", 5, z, h_l, h_r), c_l, c_r), *meta
 
 
 CELLS = {

@@ -126,8 +126,8 @@ def test_parameter_counts_match_closed_forms(cell, e):
     d, m, z = 7, 3, 5
     projection = d * (e + 1) if e != d else 0
     recnn = d * (2 * d + 1) + projection
-    meta_pair, pair = m * (2 * d + 2 * m + 1), 5 * d * z
-    meta_word, word = m * (e + 1), z * e + 2 * d * z
+    meta_pair, pair = m * (2 * d + 2 * m + 1), 5 * d * z + d
+    meta_word, word = m * (e + 1), z * e + 2 * d * z + d
     expected = {
         "recnn": recnn,
         "mv-recnn": recnn + 2 * d**2,
