@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 import dcnet
-from dcnet.pipeline.datasets import data_folder
+from dcnet.pipeline.datasets import data_folder, vector_file
 from dcnet.pipeline.loading import BUNDLED
 from experiments.treebanks import constituency_treebanks
 
@@ -37,7 +37,7 @@ def main(work: Path, epochs: int, resume: bool) -> None:
         dev,
         output=work,
         resume=resume,
-        vectors=data / "vectors/web.300d.subset.txt.gz",
+        vectors=vector_file(300),
         max_vectors=RANKED_VECTORS,
         epochs=epochs,
         decay=0.04,

@@ -9,18 +9,22 @@ from dcnet.models.settings import RECIPES, ClassifierSettings, MatcherSettings
 from experiments.protocol import Experiment, Run
 
 NAMES = ("paper", "tuned", "best")
+BEST = {
+    "optimizer": "adam",
+    "rate": 0.003,
+    "decay": 0.08,
+    "vector_rate": 0.0,
+    "vector_length": 10.0,
+    "input_dropout": 0.4,
+}
 
 
 def settings_of(experiment: Experiment, run: Run) -> tuple[dict[str, Any], Literal[50, 100, 300]]:
     """Every setting of a run, and the size of its vectors.
 
-    `best` is `tuned` with the 300-d vectors and whatever else the data set's script adds.
-    A variant such as `meta=5,z=5` changes settings.
+    A data set's script can change each recipe, and a variant such as `meta=5,z=5` changes more.
     """
-    if run.recipe == "paper":
-        layers = [RECIPES["paper"], experiment.recipes.get("paper", {})]
-    else:
-        layers = [experiment.recipes.get(name, {}) for name in ("tuned", run.recipe)]
+    layers = [(RECIPES | {"best": BEST})[run.recipe], experiment.recipes.get(run.recipe, {})]
     changes = dict(_change(part) for part in run.variant.split(",") if "=" in part)
     own = {"cell": run.model, "seed": run.seed} | experiment.sizes(run.model)
     kind = MatcherSettings if experiment.pairs else ClassifierSettings

@@ -65,7 +65,7 @@ EXPERIMENT = Experiment(
         "dc-treelstm": 87.8,
     },
     sizes=lambda _: {"meta": 30, "z": 30},
-    recipes={},
+    recipes={"best": {"epochs": 12}},
     variants=("five-way", "gold-trees", "parser-trees", "left-branching"),
 )
 
