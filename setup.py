@@ -4,6 +4,9 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
+CLUSTER = ["dask[distributed]"]
+EXPERIMENTS = ["matplotlib>=3.7", "scipy"]
+
 setup(
     name="dcnet",
     version="0.1.0",
@@ -29,7 +32,9 @@ setup(
         "tqdm>=4.66",
     ],
     extras_require={
-        "test": ["hypothesis", "pytest", "udtools==0.2.9"],
+        "cluster": CLUSTER,
+        "experiments": EXPERIMENTS,
+        "test": ["hypothesis", "pytest", "udtools==0.2.9", *CLUSTER, *EXPERIMENTS],
         "lint": ["import-linter", "mypy", "ruff", "types-regex", "types-tqdm"],
     },
     entry_points={"console_scripts": ["dcnet = dcnet.cli.main:main"]},

@@ -9,6 +9,7 @@ from queue import SimpleQueue
 from typing import Any
 
 import dcnet
+from dcnet.errors import DcnetError
 from dcnet.pipeline.datasets import vector_file
 from dcnet.pipeline.runs import train_and_score
 from dcnet.pipeline.workers import Workers
@@ -43,7 +44,7 @@ def sweep(
         try:
             result = future.result()
         except Exception as error:  # whatever the cause, the other runs go on
-            log.error("%s failed: %s", name, error or repr(error))
+            log.error("%s failed: %s", name, str(error) or repr(error))
             failed.append(run)
         else:
             add_record(path, run._asdict() | result | inputs)
@@ -55,17 +56,23 @@ def sweep(
                 result["seconds"],
             )
 
-    for run, inputs, split, vectors in _unfinished(
-        experiment, runs, {} if again else read_records(path)
-    ):
-        parts = split.train, split.dev, split.test if test else None
-        future = workers.submit(train_and_score, *parts, vectors, settings_of(experiment, run)[0])
-        future.add_done_callback(lambda own, run=run, inputs=inputs: done.put((run, inputs, own)))
-        if (running := running + 1) > workers.count:
-            record_next()
-            running -= 1
+    records, fault = {} if again else read_records(path), None
+    try:
+        for run, inputs, split, vectors in _unfinished(experiment, runs, records):
+            parts = split.train, split.dev, split.test if test else None
+            future = workers.submit(train_and_score, *parts, vectors, inputs["settings"])
+            future.add_done_callback(
+                lambda own, run=run, inputs=inputs: done.put((run, inputs, own))
+            )
+            if (running := running + 1) > workers.count:
+                record_next()
+                running -= 1
+    except DcnetError as error:  # such as missing vectors; the runs under way are still wanted
+        fault = error
     for _ in range(running):
         record_next()
+    if fault:
+        raise fault
     return failed
 
 
