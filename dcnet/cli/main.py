@@ -1,8 +1,9 @@
 """The entry point: finds the subcommand, and turns a user's mistake into a line and a status."""
 
+import io
 import logging
 import os
-import runpy
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ import click
 
 import dcnet
 from dcnet.errors import DcnetError, SettingsError
+from dcnet.pipeline.plugins import Plugin
 
 COMMANDS = ("tag", "parse", "classify", "match", "train", "evaluate", "info", "data")
 
@@ -41,6 +43,9 @@ def reported() -> Iterator[None]:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
         sys.exit(0)
+    except KeyboardInterrupt:
+        click.echo("Interrupted.", err=True)
+        sys.exit(128 + signal.SIGINT)
     except SettingsError as error:
         raise click.UsageError(str(error)) from None
     except DcnetError as error:
@@ -58,9 +63,13 @@ def reported() -> Iterator[None]:
     type=click.Path(exists=True, dir_okay=False),
     help="A Python file to run first, which defines your own cells.",
 )
-def main(plugin: str | None) -> None:
+@click.pass_context
+def main(context: click.Context, /, plugin: str | None) -> None:
     """Tag, parse and classify text with tree-structured neural networks."""
     logging.basicConfig(format="%(message)s")
     logging.getLogger("dcnet").setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     if plugin:
-        runpy.run_path(plugin)
+        context.obj = Plugin.read(plugin)
+        context.obj.run()

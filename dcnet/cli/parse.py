@@ -16,7 +16,7 @@ from dcnet.pipeline.outputs import SENTENCE_FORMATS
 def parse(**given: Any) -> None:
     """Give each sentence its tags and its tree.
 
-    Reads FILES, or standard input. The formats `brackets` and `binary` show constituents, and
-    the others dependencies.
+    Reads FILES, or standard input. The formats `brackets`, `binary` and `outline` show
+    constituents, `tagged` shows tags alone, and the others show dependencies.
     """
     stream("parse", **given)

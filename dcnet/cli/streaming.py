@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from typing import Any
 
 import click
@@ -63,8 +63,9 @@ def stream(
     if "-" in files and sys.stdin.isatty():
         batch_size = batch_size or 1
     reading = Reading(input, text_columns, None, encoding)
-    options = {"batch_size": batch_size, "jobs": jobs, "scheduler": scheduler}
-    with replacing(output) if output else nullcontext(sys.stdout.buffer) as out:
-        for text in run(Job(command, **job), model, files, reading, **options):  # type: ignore[arg-type]
+    work = Job(command, plugin=click.get_current_context().obj, **job)
+    texts = run(work, model, files, reading, batch_size=batch_size, jobs=jobs, scheduler=scheduler)
+    with closing(texts), replacing(output) if output else nullcontext(sys.stdout.buffer) as out:
+        for text in texts:
             out.write(text.encode(errors="backslashreplace"))
             out.flush()

@@ -9,7 +9,7 @@ from dcnet.pipeline.inputs import MODES
 
 
 @click.command()
-@streaming_options("en", MODES, "text", ["conllu", "tagged", "jsonl", "tsv", "tree"])
+@streaming_options("en", MODES, "text", ["conllu", "tagged", "jsonl", "tsv"])
 def tag(**given: Any) -> None:
     """Give each word its tags and lemma.
 

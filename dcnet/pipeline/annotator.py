@@ -9,12 +9,12 @@ from dcnet.errors import ModelError, SettingsError
 from dcnet.nn.graph import new_graph
 from dcnet.pipeline.model import Model
 from dcnet.pipeline.streaming import batches
-from dcnet.pipeline.tree_maker import as_tokens
+from dcnet.pipeline.tree_maker import as_items, as_tokens
 from dcnet.text.lemmas import Lemmatizer
 from dcnet.text.limits import MAX_BEAM
 from dcnet.text.sentences import Sentence
 from dcnet.text.tokenizer import Tokenizer
-from dcnet.text.trees import Tree
+from dcnet.text.trees import Tree, as_tree, is_tree
 from parsers import constituents, dependencies
 from parsers.network import COLUMNS, SyntaxNetwork
 from parsers.settings import ParserSettings, TaggerSettings
@@ -82,18 +82,13 @@ class Tagger(Model):
 
     def _sentences(self, text: Text) -> Iterator[Sentence]:
         """Sentences of our own, which can be filled in."""
-        for item in [text] if isinstance(text, str | Sentence) or hasattr(text, "label") else text:
+        for item in as_items(text):
             if isinstance(item, str):
                 yield from self.tokenizer.sentences(item)
             elif isinstance(item, Sentence):
                 yield copy(item)
             else:
-                tree = (
-                    item
-                    if isinstance(item, Tree) or not hasattr(item, "label")
-                    else Tree.from_nltk(item)
-                )
-                forms = as_tokens(tree.words if isinstance(tree, Tree) else tree)
+                forms = as_tokens(as_tree(item).words if is_tree(item) else item)
                 yield Sentence(forms, " ".join(forms))
 
     def _annotate(

@@ -13,7 +13,7 @@ from dcnet.nn.graph import Array, Expression
 from dcnet.pipeline.examples import Example
 from dcnet.pipeline.predictions import Prediction
 from dcnet.pipeline.streaming import batches
-from dcnet.pipeline.tree_maker import TEXT_WORDS, size_of
+from dcnet.pipeline.tree_maker import TEXT_WORDS, as_items, size_of
 from dcnet.pipeline.tree_model import TreeModel
 from dcnet.text.trees import Tree
 
@@ -33,9 +33,7 @@ class Classifier(TreeModel):
         self, items: Iterable[Any], *, batch_size: int | None = None, per_sentence: bool = False
     ) -> Iterator[Prediction]:
         """Yield a prediction for each text, list of words, `Tree` or `nltk.Tree`, in order."""
-        if isinstance(items, str) or hasattr(items, "label"):
-            items = [items]
-        for batch in batches(items, size_of, TEXT_WORDS, batch_size):
+        for batch in batches(as_items(items), size_of, TEXT_WORDS, batch_size):
             yield from self._classify(batch, per_sentence)
 
     def loss(self, batch: Sequence[Example]) -> Expression:

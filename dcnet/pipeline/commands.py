@@ -1,7 +1,7 @@
 """`tag`, `parse`, `classify` and `match`, from files to formatted text, here or on workers."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, count
@@ -13,9 +13,11 @@ from dcnet.pipeline.annotator import CHUNK_WORDS, TAGS
 from dcnet.pipeline.inputs import Reading
 from dcnet.pipeline.loading import build, locate
 from dcnet.pipeline.outputs import PREDICTION_FORMATS, SENTENCE_FORMATS
+from dcnet.pipeline.plugins import Plugin
 from dcnet.pipeline.streaming import batches
 from dcnet.pipeline.tree_maker import size_of
 from dcnet.text.files import Source
+from dcnet.text.sentences import Sentence
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Job:
     phrases: bool = False
     beam: int = 1
     per_sentence: bool = False
+    plugin: Plugin | None = None  # for workers to run; the caller has run it already
 
 
 def run(
@@ -38,7 +41,7 @@ def run(
     batch_size: int | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
-) -> Iterator[str]:
+) -> Generator[str, None, None]:
     """Yield the output a chunk at a time. The chunks are the same wherever they are answered."""
     data = model_bytes(locate(model))
     loaded = build(decode_model(data, str(model)), str(model))
@@ -62,6 +65,8 @@ def answer(model: Any, job: Job, first: int, items: list[Any]) -> str:
         predictions = getattr(model, job.command)(items, per_sentence=job.per_sentence)
         return "".join([PREDICTION_FORMATS[job.format](one, job.phrases) for one in predictions])
     layers = _layers(job, model)
+    if SENTENCE_FORMATS[job.format].layers:  # so that a given column is never shown as an answer
+        items = [Sentence(sentence.forms) for sentence in items]
     sentences = model.annotate(items, layers, beam=job.beam, per_sentence=job.per_sentence)
     return "".join(map(SENTENCE_FORMATS[job.format].write, sentences, count(first)))
 
@@ -81,9 +86,11 @@ def _layers(job: Job, model: Any) -> list[str]:
 def _check(job: Job, model: Any, name: str) -> None:
     if not hasattr(model, job.command):
         raise ModelError(f"{name}: this is a {model.kind}, which cannot {job.command}")
+    if (job.command == "tag" or job.format == "tagged") and not {*TAGS} & {*model.layers}:
+        raise ModelError(f"{name}: it was trained without tags; try parse --format brackets")
     if job.command != "parse":
         return
-    if job.format in ("brackets", "binary") and "constituents" not in model.layers:
+    if job.format in ("brackets", "binary", "outline") and "constituents" not in model.layers:
         raise ModelError(f"{name}: it was trained without constituency trees; try --format conllu")
     if job.format in ("conllu", "jsonl", "tsv") and "dependencies" not in model.layers:
         raise ModelError(f"{name}: it was trained without dependencies; try --format brackets")
@@ -124,9 +131,11 @@ def _in_order(futures: Iterator[Any], ahead: int) -> Iterator[str]:
 
 
 @lru_cache(maxsize=4)  # DyNet never frees weights, so a worker opens each model once
-def _opened(data: bytes) -> Any:
+def _opened(data: bytes, plugin: Plugin | None) -> Any:
+    if plugin:
+        plugin.run()
     return build(decode_model(data, "the model"), "the model")
 
 
 def _answer_from_bytes(data: bytes, job: Job, first: int, items: list[Any]) -> str:
-    return answer(_opened(data), job, first, items)
+    return answer(_opened(data, job.plugin), job, first, items)

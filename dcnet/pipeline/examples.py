@@ -14,7 +14,7 @@ from dcnet.pipeline.tree_maker import TEXT_WORDS, TreeMaker, size_of
 from dcnet.text.brackets import read_trees
 from dcnet.text.files import Source, is_source, name_of, parts_of
 from dcnet.text.labels import spellings
-from dcnet.text.trees import Tree
+from dcnet.text.trees import Tree, is_tree
 
 log = logging.getLogger(__name__)
 
@@ -28,8 +28,9 @@ def read_examples(
     data: Data, texts: int, reading: Reading, make_trees: TreeMaker, label_map: Mapping[str, str]
 ) -> list[Example]:
     """The examples that have any label left after `label_map`, with `texts` trees in each."""
+    reading.check_input(("trees", "table"))
     parts = parts_of(data)
-    name = ", ".join(name_of(part) for part in parts if is_source(part)) or "the data"
+    name = name_of_data(parts)
     rows = (row for part in parts for row in _rows(part, texts, reading))
     examples: list[Example] = []
     for batch in batches(rows, lambda row: sum(map(size_of, row[:-1])), TEXT_WORDS):
@@ -39,7 +40,7 @@ def read_examples(
                 raise DataError(f"{name}: example {len(examples) + 1} has no words: {row!r:.60}")
             first, *others = trees
             examples.append((first if row[-1] is None else first.with_label(str(row[-1])), *others))
-    if renaming := {_fold(old): new or None for old, new in label_map.items()}:
+    if renaming := {_fold(old): new or None for old, new in as_label_map(label_map).items()}:
         names = {label: renaming.get(_fold(label), label) for label in set(labels_in(examples))}
         examples = relabel(examples, names)
     labelled = [example for example in examples if any(example[0].labels)]
@@ -48,6 +49,16 @@ def read_examples(
     if len(labelled) < len(examples):
         log.info("%s: left out %d examples without a label", name, len(examples) - len(labelled))
     return labelled
+
+
+def name_of_data(parts: Sequence[Any]) -> str:
+    """What messages call some files or examples."""
+    return ", ".join(name_of(part) for part in parts if is_source(part)) or "the data"
+
+
+def as_label_map(label_map: Mapping[Any, Any] | None) -> dict[str, str]:
+    """The renaming in strings, as labels are; None is the empty name."""
+    return {str(old): "" if new is None else str(new) for old, new in (label_map or {}).items()}
 
 
 def labels_in(examples: Iterable[Example]) -> Iterator[str]:
@@ -67,25 +78,45 @@ def label_set(examples: Sequence[Example]) -> list[str]:
     return sorted(set(spellings(labels_in(examples)).values()))
 
 
-def respell(examples: list[Example], labels: Sequence[str]) -> list[Example]:
-    """Spell labels as in `labels`, and warn of any that are not among them."""
+def respell(examples: list[Example], labels: Sequence[str], name: str) -> list[Example]:
+    """Spell the labels of the data `name` as in `labels`, and warn of any not among them."""
     known, counts = {_fold(label): label for label in labels}, Counter(labels_in(examples))
-    for label, count in counts.items():
-        if _fold(label) not in known:
-            log.warning(
-                "label %r (%d times) was not seen in training: scored as wrong", label, count
-            )
+    unseen = sorted(label for label in counts if _fold(label) not in known)
+    if 1 < len(unseen) == len(counts):  # not a stray label, but another set of them
+        raise DataError(
+            f"{name}: its labels are {unseen!s:.80}, but the model's are {labels!s:.80}; "
+            "rename them with --label-map"
+        )
+    for label in unseen:
+        log.warning(
+            "%s: label %r (%d times) was not seen in training: scored as wrong",
+            *(name, label, counts[label]),
+        )
     return relabel(examples, {label: known.get(_fold(label), label) for label in counts})
 
 
 def hold_out(examples: list[Example], seed: int) -> tuple[list[Example], list[Example]]:
-    """Training and development parts, nine to one. Equal texts stay on one side."""
+    """Training and development parts, nine to one, at random.
+
+    Equal texts stay on one side, and every label keeps a training example.
+    """
     texts = [tuple(tree.text.casefold() for tree in example) for example in examples]
-    different = list(dict.fromkeys(texts))
-    if len(different) < 2:
-        raise DataError("one example is too few to hold some out; give development data (--dev)")
-    order = np.random.default_rng(seed).permutation(len(different))
-    held = {different[i] for i in order[: max(1, len(different) // 10)]}
+    labels: dict[tuple[str, ...], set[str]] = {}
+    for text, example in zip(texts, examples):
+        labels.setdefault(text, set()).update(labels_in([example]))
+    left = Counter(label for own in labels.values() for label in own)
+    different, held = list(labels), set()
+    for i in np.random.default_rng(seed).permutation(len(different)):
+        if all(left[label] > 1 for label in labels[different[i]]):
+            left.subtract(labels[different[i]])
+            held.add(different[i])
+            if len(held) >= len(different) // 10:
+                break
+    if not held:
+        raise DataError(
+            "each label has one text, too few to hold some out; give development data (--dev), "
+            "or check --label-column"
+        )
     train = [example for example, text in zip(examples, texts) if text not in held]
     dev = [example for example, text in zip(examples, texts) if text in held]
     log.info("held out %d of %d examples for development", len(dev), len(examples))
@@ -95,7 +126,7 @@ def hold_out(examples: list[Example], seed: int) -> tuple[list[Example], list[Ex
 def _rows(part: Any, texts: int, reading: Reading) -> Iterator[tuple[Any, ...]]:
     """The texts or trees of each example and then its label, which is None if a tree has it."""
     if not is_source(part):
-        if texts == 1 and hasattr(part, "label"):
+        if texts == 1 and is_tree(part):
             yield part, None
         elif isinstance(part, tuple | list) and len(part) == texts + 1 and part[-1] is not None:
             yield tuple(part)
@@ -112,7 +143,7 @@ def _holds_trees(source: Source, reading: Reading) -> bool:
         return False
     if mode := reading.mode(source):
         return mode == "trees"
-    return source != "-" and all(line[0] == "(" for line in reading.first_lines(source)[:1])
+    return any(line[0] == "(" for line in reading.first_lines(source)[:1])
 
 
 def _fold(label: str) -> str:

@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from dcnet.errors import DataError, SettingsError
 from dcnet.text.brackets import parse_tree, read_trees
 from dcnet.text.conllu import read_conllu
-from dcnet.text.files import Source, extension_of, name_of, read_lines, read_text
+from dcnet.text.files import (
+    Source,
+    extension_of,
+    is_stream,
+    name_of,
+    read_lines,
+    read_text,
+    split_lines,
+)
 from dcnet.text.limits import check_length, check_text_length
 from dcnet.text.sentences import Sentence
 
@@ -23,9 +32,12 @@ _BY_EXTENSION = {
     ".conllu": "conllu",
     **dict.fromkeys([".ptb", ".mrg", ".tree", ".trees"], "trees"),
     **dict.fromkeys([".csv", ".tsv", ".tab", ".jsonl", ".ndjson"], "table"),
+    **dict.fromkeys([".json", ".xlsx", ".xls", ".ods", ".parquet"], "table"),  # for its advice
 }
 _TOKEN = re.compile(r"\S+", re.ASCII)  # a no-break space stays inside its word
-_NESTED = re.compile(r"\s*\([^\s()]*\s*\(")
+# Two opening brackets, and then a word that closes one or a line that ends by closing one.
+_NESTED = re.compile(r"\s*(?:\([^\s()]*+\s*+){2,}+(?:[^\s()]+\)|.*\)\s*$)", re.MULTILINE)
+_CONLLU = re.compile(r"\s*(?:#.*\n)*1(?:-\d+)?(?:\t[^\t\n]+){9}")
 _ONE_WORD = re.compile(r"\s*\([^\s()]+ [^\s()]+\)\s*")
 
 
@@ -38,6 +50,11 @@ class Reading:
     label_column: str | None = None
     encoding: str = "utf-8"
 
+    def check_input(self, modes: Sequence[str]) -> None:
+        """Refuse an `input` that is not among the `modes` of the job at hand."""
+        if self.input and self.input not in modes:
+            raise SettingsError(f"--input must be {' or '.join(modes)} here, not {self.input!r}")
+
     def mode(self, source: Source) -> str | None:
         """The mode that was asked for, or that the options or the extension tell."""
         if self.input:
@@ -47,7 +64,12 @@ class Reading:
         return _BY_EXTENSION.get(extension_of(source))
 
     def first_lines(self, source: Source) -> list[str]:
-        """Up to 50 lines that are not blank, by which to tell what a file of gold data holds."""
+        """Up to 50 lines that are not blank, by which to tell what a file of gold data holds.
+
+        A pipe gives none, since what is read from it is gone.
+        """
+        if is_stream(source):
+            return []
         lines: Any = read_lines(source, self.encoding)
         with closing(lines):
             return list(islice(filter(None, (line.strip() for _, line in lines)), 50))
@@ -56,7 +78,7 @@ class Reading:
         """The sentences to tag or parse. A line, a cell or a tree is one, even if it is empty."""
         mode = self.mode(source) or "text"
         if mode == "text":
-            yield from tokenizer.sentences(read_text(source, self.encoding))
+            yield from tokenizer.sentences(self._raw_text(source))
             return
         for line, item in self._items(source, mode):
             if isinstance(item, str):
@@ -102,6 +124,21 @@ class Reading:
         """Whether the file has cells, which may hold trees."""
         return self.input == "table" or Reading(None, self.text_columns).mode(source) == "table"
 
+    def _raw_text(self, source: Source) -> Iterator[str]:
+        """The text in pieces. Trees and CoNLL-U are read as raw text only on request."""
+        doubtful, line = not self.input, 1
+        for piece in read_text(source, self.encoding):
+            if doubtful:
+                line += piece.removesuffix(piece.lstrip()).count("\n")
+                for mode, pattern in ("trees", _NESTED), ("conllu", _CONLLU):
+                    if pattern.match(piece):
+                        raise DataError(
+                            f"{name_of(source)}:{line}: this does not look like raw text; give "
+                            f"--input {mode}, or --input text or lines to read it as it is"
+                        )
+                doubtful = not piece.strip()
+            yield piece
+
     def _items(self, source: Source, mode: str) -> Iterator[tuple[int | None, Any]]:
         name = name_of(source)
         if mode == "table" or (mode == "trees" and self.is_table(source)):
@@ -111,7 +148,7 @@ class Reading:
         elif mode == "trees":
             yield from ((None, tree) for tree in read_trees(source, self.encoding))
         else:
-            for number, line in read_lines(source, self.encoding):
+            for number, line in split_lines(self._raw_text(source), name):
                 if mode == "tokens":
                     yield number, _split(line, f"{name}:{number}")
                 else:

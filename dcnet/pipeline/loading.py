@@ -11,9 +11,14 @@ from dcnet.text.files import Source, is_source
 BUNDLED = Path(__file__).parents[1] / "bundled"
 
 
+def bundled_names() -> list[str]:
+    """The models that come with dcnet."""
+    return sorted(path.stem for path in BUNDLED.glob("*.dcnet"))
+
+
 def locate(model: Source) -> Path:
     """The file of a bundled name, such as `en`, or else the path given."""
-    names = sorted(path.stem for path in BUNDLED.glob("*.dcnet"))
+    names = bundled_names()
     if isinstance(model, str) and model in names:
         return BUNDLED / f"{model}.dcnet"
     if not Path(model).is_file():

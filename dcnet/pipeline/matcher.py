@@ -8,10 +8,11 @@ from dcnet.models.heads import MatcherNetwork, cross_entropy
 from dcnet.models.settings import MatcherSettings
 from dcnet.nn.graph import Expression
 from dcnet.pipeline.examples import Example
-from dcnet.pipeline.predictions import Prediction
+from dcnet.pipeline.predictions import Pair, Prediction
 from dcnet.pipeline.streaming import batches
 from dcnet.pipeline.tree_maker import TEXT_WORDS, size_of
 from dcnet.pipeline.tree_model import TreeModel
+from dcnet.text.trees import is_tree
 
 
 class Matcher(TreeModel):
@@ -38,8 +39,8 @@ class Matcher(TreeModel):
             examples = [pair for pair in trees if all(pair)]
             rows = iter(self._probabilities(self._root_scores, examples, per_sentence).tolist())
             for given, pair in zip(batch, trees):
-                text = "\t".join(Prediction(*side).text for side in zip(given, pair))
-                yield Prediction(text, None, self.labels, next(rows) if all(pair) else ())
+                texts = Pair(*(Prediction(*side).text for side in zip(given, pair)))
+                yield Prediction(texts, None, self.labels, next(rows) if all(pair) else ())
 
     def loss(self, batch: Sequence[Example]) -> Expression:
         scores = self.network(batch, train=True, per_sentence=self.settings.per_sentence)
@@ -50,6 +51,6 @@ class Matcher(TreeModel):
 
 
 def _checked(pair: Sequence[Any]) -> Sequence[Any]:
-    if isinstance(pair, str) or hasattr(pair, "label") or len(pair) != 2:
+    if not isinstance(pair, tuple | list) or is_tree(pair) or len(pair) != 2:
         raise DataError(f"expected a pair of texts or trees, found {pair!r:.60}")
     return tuple(pair)

@@ -56,8 +56,11 @@ def _word_rows(sentence: Sentence, number: int) -> str:
 
 
 def _drawn_sentence(sentence: Sentence, _: int) -> str:
-    tree = None if sentence.heads else sentence.tree
-    return (draw_tree(tree) if tree else draw_dependencies(sentence)) + "\n\n"
+    return draw_dependencies(sentence) + "\n\n" if sentence.heads else _outline(sentence, 0)
+
+
+def _outline(sentence: Sentence, _: int) -> str:
+    return draw_tree(tree) + "\n\n" if (tree := sentence.tree) else "\n"
 
 
 SENTENCE_FORMATS = {
@@ -68,15 +71,20 @@ SENTENCE_FORMATS = {
     "jsonl": SentenceFormat(_sentence_record),
     "tsv": SentenceFormat(_word_rows),
     "tree": SentenceFormat(_drawn_sentence, ("upos", "dependencies")),
+    "outline": SentenceFormat(_outline, ("constituents",)),
 }
 
 
 def _label_row(prediction: Prediction, phrases: bool) -> str:
     if prediction.label is None:
         return "\n"
-    parts: list[Any] = prediction.phrases[::-1] if phrases else [prediction]
-    rows = ((p.label, f"{p.probabilities[p.label]:.4f}", p.text) for p in parts)
-    return "".join(tsv_row(row) + "\n" for row in rows) + "\n" * phrases
+    if phrases:
+        return "".join(_row(phrase, phrase.text) for phrase in prediction.phrases[::-1]) + "\n"
+    return _row(prediction, *prediction.texts)
+
+
+def _row(answer: Any, *texts: str) -> str:
+    return tsv_row([answer.label, f"{answer.probabilities[answer.label]:.4f}", *texts]) + "\n"
 
 
 def _label_record(prediction: Prediction, phrases: bool) -> str:
@@ -85,6 +93,8 @@ def _label_record(prediction: Prediction, phrases: bool) -> str:
         "label": prediction.label,
         "probabilities": prediction.probabilities,
     }
+    if len(texts := prediction.texts) > 1:
+        record["texts"] = texts
     if phrases:
         record["phrases"] = list(map(asdict, prediction.phrases))
     return _json_line(record)

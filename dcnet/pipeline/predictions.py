@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from dcnet.nn.graph import Array
 from dcnet.text.sentences import Sentence
@@ -18,6 +18,13 @@ class Phrase:
     text: str
     label: str
     probabilities: dict[str, float]
+
+
+class Pair(NamedTuple):
+    """The two texts that a matcher was given."""
+
+    first: str
+    second: str
 
 
 class Prediction:
@@ -40,9 +47,18 @@ class Prediction:
     @property
     def text(self) -> str:
         """The text as given, or the words joined by spaces; a tab separates the two of a pair."""
-        if isinstance(self._item, str | Sentence):
-            return self._item if isinstance(self._item, str) else self._item.text
-        return self.tree.text if self.tree else ""
+        return "\t".join(self.texts)
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """The text, or each of the two."""
+        if isinstance(self._item, Pair):
+            return tuple(self._item)
+        if isinstance(self._item, str):
+            return (self._item,)
+        if isinstance(self._item, Sentence) and self._item.text:
+            return (self._item.text,)
+        return (self.tree.text if self.tree else "",)
 
     @property
     def probabilities(self) -> dict[str, float]:

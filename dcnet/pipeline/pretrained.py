@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from dcnet.nn.modelfile import read_model
-from dcnet.pipeline.loading import locate
+from dcnet.pipeline.loading import bundled_names, locate
 from dcnet.text.files import Source, extension_of
 from dcnet.text.vectors import read_vectors
 from dcnet.text.vocabulary import Pretrained, Vocabulary
@@ -17,7 +17,7 @@ VectorSource = Source | Pretrained | None
 def choose_vectors(
     vectors: VectorSource, keys: Sequence[str], limit: int, size: int, length: float
 ) -> Pretrained:
-    """The vectors in a text file, in a model (`en` is bundled) or, for None, none of `size`.
+    """The vectors in a text file, in a model (bundled or not) or, for None, none of `size`.
 
     A file gives its first `limit` words, and any later one among the training words `keys`.
     Vectors are scaled to `length` unless that is 0.
@@ -26,7 +26,7 @@ def choose_vectors(
         return Pretrained.zeros(size)
     if isinstance(vectors, Pretrained):
         table = vectors
-    elif vectors == "en" or extension_of(vectors) == ".dcnet":
+    elif vectors in bundled_names() or extension_of(vectors) == ".dcnet":
         stored = read_model(locate(vectors))
         codes, scales = stored.arrays["pretrained/codes"], stored.arrays["pretrained/scales"]
         table = Pretrained(Vocabulary(stored.about["pretrained"]), codes, scales)

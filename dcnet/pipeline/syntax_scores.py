@@ -6,7 +6,7 @@ import logging
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from dcnet.errors import ModelError
+from dcnet.errors import ModelError, SettingsError
 from dcnet.pipeline.treebanks import Gold, Treebank, read_treebank
 from dcnet.text.conllu import plain_text
 from dcnet.text.scores import bracket_scores, conll_scores, entity_scores
@@ -32,6 +32,8 @@ def evaluate_syntax(
     The model is given the gold words or, with `raw`, the text of a CoNLL-U file.
     """
     treebank = read_treebank(gold, parsed=False, **reading)
+    if raw and treebank.trees:
+        raise SettingsError("--raw needs CoNLL-U; bracketed trees are scored on their own words")
     warn_of_unseen(model, treebank)
     return score_treebank(model, treebank, raw=raw, beam=beam, per_sentence=per_sentence)
 
@@ -45,7 +47,8 @@ def score_treebank(
         text = plain_text(sentences) if raw else [Sentence(s.forms) for s in sentences]
         layers = [name for name in model.layers if name != "constituents"]
         system = list(model.annotate(text, layers, **options))
-        scores = conll_scores(sentences, system)
+        blank = treebank.blank_columns()
+        scores = {n: x for n, x in conll_scores(sentences, system).items() if n not in blank}
         if not raw:
             del scores["tokens"], scores["sentences"], scores["words"]
             scores |= _column_scores(sentences, system, scores)
@@ -70,7 +73,8 @@ def warn_of_unseen(model: Tagger, treebank: Treebank) -> None:
         "dependencies": (name for s in sentences if s.heads for name in s.deprels or ()),
         "constituents": (x for t in treebank.trees for x, n in zip(t.labels, t.arities) if x and n),
     }
-    for layer in (name for name in found if name in choices):
+    blank = treebank.blank_columns()
+    for layer in (name for name in found if name in choices and name not in blank):
         known = set(choices[layer])
         if layer in model.network.machines:
             known = {"ROOT", "TOP", model.about["root"]}.union(*(a.labels for a in choices[layer]))

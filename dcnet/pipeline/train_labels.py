@@ -83,14 +83,14 @@ def train_tree_model(
         label_map=label_map or {},
     )
     training = read(train)
-    labels = examples.label_set(training)
+    name, labels = examples.name_of_data(train), examples.label_set(training)
     if len(labels) < 2:
-        raise DataError(f"the training data has one label, {labels[0]!r}; it needs two or more")
-    training = examples.respell(training, labels)
+        raise DataError(f"{name}: there is one label, {labels[0]!r}; training needs two or more")
+    training = examples.respell(training, labels, name)
     if not dev:
         training, development = examples.hold_out(training, settings.seed)
     else:
-        development = examples.respell(read(dev), labels)
+        development = examples.respell(read(dev), labels, examples.name_of_data(dev))
 
     keys = [key(word) for example in training for tree in example for word in tree.words]
     pretrained = choose_vectors(
@@ -98,7 +98,7 @@ def train_tree_model(
     )
     about = {
         "labels": labels,
-        "label_map": dict(label_map or {}),
+        "label_map": examples.as_label_map(label_map),
         "words": Vocabulary.count(keys, settings.min_count).entries,
         "parser": None,
     }

@@ -18,9 +18,10 @@ from dcnet.pipeline.loading import locate
 from dcnet.pipeline.model import check_output
 from dcnet.pipeline.pretrained import VectorSource, choose_vectors
 from dcnet.pipeline.syntax_scores import score_treebank, warn_of_unseen
-from dcnet.pipeline.treebanks import Gold, Treebank, read_treebank
+from dcnet.pipeline.treebanks import Gold, Treebank, is_given, read_treebank
 from dcnet.text.files import Source, parts_of
 from dcnet.text.lemmas import Lemmatizer
+from dcnet.text.limits import MAX_BEAM
 from dcnet.text.sentences import Sentence
 from dcnet.text.tokenizer import Tokenizer
 from dcnet.text.vocabulary import key
@@ -71,6 +72,10 @@ def train_syntax_model(
     if recipe not in RECIPES:
         raise SettingsError(f"recipe must be one of {', '.join(RECIPES)}, not {recipe!r}")
     settings: Any = kind.settings_class.of(RECIPES[recipe], changes)
+    if kind is Parser and settings.beam > MAX_BEAM:
+        raise SettingsError(f"beam must be from 1 to {MAX_BEAM}, not {settings.beam}")
+    if settings.words != "both" and vectors not in (None, "en"):
+        log.warning("the vectors are not used, as `words` is %s", settings.words)
     train, dev = parts_of(train), parts_of(dev)
     check_output(output, [*train, *dev, vectors], resume)
     parsed = kind is Parser
@@ -119,13 +124,13 @@ def _root_label(sentences: Sequence[Sentence]) -> str:
 def _examples(treebank: Treebank, root: str, parsed: bool) -> list[Annotated]:
     """A tree joins the sentence with the same words, if there is one, so both are read once."""
     sentences = treebank.sentences
-    used = [c for c in COLUMNS if any(_is_given(getattr(s, c)) for s in sentences)]
+    used = [c for c in COLUMNS if any(is_given(getattr(s, c)) for s in sentences)]
     examples = []
     for sentence in sentences:
         layers = {name: getattr(sentence, name) for name in used}
         # FEATS is `_` for many words; in another column, that means the sentence lacks it.
         layers = {
-            n: tags for n, tags in layers.items() if _is_given(tags) or (tags and n == "feats")
+            n: tags for n, tags in layers.items() if is_given(tags) or (tags and n == "feats")
         }
         if parsed and sentence.heads and sentence.deprels:
             deprels = ["dep" if name == root != "_" else name for name in sentence.deprels]
@@ -135,7 +140,7 @@ def _examples(treebank: Treebank, root: str, parsed: bool) -> list[Annotated]:
     for tree in treebank.trees:
         if not (example := twins.pop(tree.words, None)):
             examples.append(example := Annotated(tree.words, {}))
-        if _is_given(tags := tree.tags()):
+        if is_given(tags := tree.tags()):
             example.layers.setdefault("xpos", tags)
         if parsed:
             example.layers["constituents"] = constituents.oracle(tree)
@@ -144,14 +149,10 @@ def _examples(treebank: Treebank, root: str, parsed: bool) -> list[Annotated]:
     return examples
 
 
-def _is_given(column: Sequence[str] | None) -> bool:
-    return column is not None and column.count("_") < len(column)
-
-
 def _text_models(sentences: Sequence[Sentence]) -> dict[str, Any]:
     """Only CoNLL-U shows how text is spaced, so other data borrows the English tokenizer."""
     spaced = [sentence for sentence in sentences if sentence.misc]
-    lemmatized = [sentence for sentence in sentences if _is_given(sentence.lemmas)]
+    lemmatized = [sentence for sentence in sentences if is_given(sentence.lemmas)]
     return {
         "tokenizer": Tokenizer.train(spaced).to_json()
         if spaced

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,7 @@ from dcnet.nn.modelfile import decode_model
 from dcnet.pipeline.loading import build, load
 from dcnet.text.limits import MAX_TEXT_WORDS, check_length
 from dcnet.text.sentences import Sentence
-from dcnet.text.trees import Tree
+from dcnet.text.trees import Tree, as_tree, is_tree
 
 if TYPE_CHECKING:
     from dcnet.pipeline.annotator import Parser
@@ -42,10 +42,8 @@ class TreeMaker:
         trees: list[Tree | None] = [None] * len(items)
         unparsed: dict[int, list[Sentence]] = {}
         for i, item in enumerate(items):
-            if isinstance(item, Tree):
-                trees[i] = item.binarize()
-            elif hasattr(item, "label"):
-                trees[i] = Tree.from_nltk(item).binarize()
+            if is_tree(item):
+                trees[i] = as_tree(item).binarize()
             else:
                 unparsed[i] = list(self._sentences(item))
         if sentences := [sentence for own in unparsed.values() for sentence in own]:
@@ -66,6 +64,11 @@ class TreeMaker:
                 yield sentence
         elif len(forms := item.forms if isinstance(item, Sentence) else as_tokens(item)):
             yield Sentence(forms)
+
+
+def as_items(given: Any) -> Iterable[Any]:
+    """Many inputs as they are, and a lone text, sentence or tree as a list of one."""
+    return [given] if isinstance(given, str | Sentence) or is_tree(given) else given
 
 
 def as_tokens(item: Any) -> list[str]:

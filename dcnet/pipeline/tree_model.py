@@ -13,11 +13,12 @@ from dcnet.models.encoder import encoder_named
 from dcnet.models.settings import ClassifierSettings
 from dcnet.nn.graph import Array, Expression, new_graph, to_rows
 from dcnet.nn.parameters import Parameters
-from dcnet.pipeline.examples import Data, Example, read_examples, respell
+from dcnet.pipeline.examples import Data, Example, name_of_data, read_examples, respell
 from dcnet.pipeline.inputs import Reading
 from dcnet.pipeline.model import Model
 from dcnet.pipeline.streaming import batches
 from dcnet.pipeline.tree_maker import TreeMaker
+from dcnet.text.files import parts_of
 from dcnet.text.scores import label_scores
 from dcnet.text.vocabulary import Pretrained, Vocabulary
 
@@ -64,8 +65,9 @@ class TreeModel(Model):
         Gold labels go through the label map of training, unless another is given.
         """
         renaming = self.about["label_map"] if label_map is None else label_map
-        examples = read_examples(gold, self.texts, Reading(**reading), self.make_trees, renaming)
-        examples = respell(examples, self.labels)
+        parts = parts_of(gold)
+        examples = read_examples(parts, self.texts, Reading(**reading), self.make_trees, renaming)
+        examples = respell(examples, self.labels, name_of_data(parts))
         return self.score(examples, per_sentence) | self._other_scores(examples, per_sentence)
 
     def score(self, examples: Sequence[Example], per_sentence: bool = False) -> dict[str, Any]:
@@ -99,4 +101,5 @@ class TreeModel(Model):
         return np.concatenate(rows)
 
     def _summary(self) -> dict[str, Any]:
-        return {"cell": self.settings.cell, "labels": self.labels}
+        parser = "its own copy" if "attached/parser" in self.attachments else self.about["parser"]
+        return {"cell": self.settings.cell, "labels": self.labels, "parser": parser}

@@ -1,6 +1,6 @@
 """Gold sentences and trees for taggers and parsers, from files or from memory."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,11 +9,13 @@ from dcnet.pipeline.inputs import Reading
 from dcnet.text.brackets import read_trees
 from dcnet.text.columns import read_columns
 from dcnet.text.conllu import check_tree, read_conllu
-from dcnet.text.files import Source, is_source, name_of, parts_of
+from dcnet.text.files import Source, is_source, is_stream, name_of, parts_of
 from dcnet.text.sentences import Sentence
-from dcnet.text.trees import Tree
+from dcnet.text.trees import Tree, as_tree, is_tree
 
 Gold = Source | Iterable[Any]  # a file, or any mix of files, sentences and trees
+
+_MODES = ("conllu", "trees", "columns")
 
 
 @dataclass
@@ -22,6 +24,11 @@ class Treebank:
 
     sentences: list[Sentence] = field(default_factory=list)
     trees: list[Tree] = field(default_factory=list)
+
+    def blank_columns(self) -> set[str]:
+        """The columns of tags and lemmas that no sentence fills."""
+        names = ("upos", "xpos", "feats", "lemmas")
+        return {n for n in names if not any(is_given(getattr(s, n)) for s in self.sentences)}
 
 
 def read_treebank(
@@ -37,11 +44,12 @@ def read_treebank(
     With `parsed`, each sentence must have a dependency tree. `input` is `conllu`, `trees`,
     `columns`, or None to go by each file's name and first lines.
     """
-    treebank = Treebank()
+    treebank, reading = Treebank(), Reading(input, encoding=encoding)
+    reading.check_input(_MODES)
     for part in parts_of(gold):
         name, items = "the data", [part]
         if is_source(part):
-            name, kind = name_of(part), _kind(part, Reading(input, encoding=encoding))
+            name, kind = name_of(part), _kind(part, reading)
             if kind == "columns":
                 items = list(read_columns(part, encoding, tag_column=tag_column))
             else:
@@ -53,8 +61,8 @@ def read_treebank(
                 if parsed:
                     check_tree(item, name)
                 treebank.sentences.append(item)
-            elif hasattr(item, "label"):
-                treebank.trees.append(item if isinstance(item, Tree) else Tree.from_nltk(item))
+            elif is_tree(item):
+                treebank.trees.append(as_tree(item))
             else:
                 raise DataError(f"expected a file, a Sentence or a tree, found {item!r:.60}")
     if not treebank.sentences and not treebank.trees:
@@ -62,10 +70,15 @@ def read_treebank(
     return treebank
 
 
+def is_given(column: Sequence[str] | None) -> bool:
+    """Whether a sentence's column holds anything but `_`."""
+    return column is not None and column.count("_") < len(column)
+
+
 def _kind(source: Source, reading: Reading) -> str:
-    if (mode := reading.mode(source)) in ("conllu", "trees", "columns"):
+    if (mode := reading.mode(source)) in _MODES:
         return str(mode)
-    if source == "-":
+    if is_stream(source):
         return "conllu"
     lines = reading.first_lines(source)
     if any(line.startswith("1\t") and line.count("\t") == 9 for line in lines):

@@ -1,16 +1,25 @@
 """Other processes to do the work: a pool on this machine, or a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
 import signal
 import threading
+import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from dcnet.errors import WorkerError
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -76,16 +85,25 @@ def cluster(address: str) -> Iterator[Workers]:
         client = Client(address, timeout=10)
     except (OSError, ValueError) as error:
         raise WorkerError(f"{address}: no Dask scheduler answers there ({error})") from None
+
+    def submit(*task: Any) -> Any:
+        return client.submit(*task, pure=False)
+
+    def share(value: Any) -> Any:
+        """As a task's result, and not scattered as Dask advises, it outlives any worker's death."""
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return submit(_same, value)
+
     with client:
+        if not (count := len(client.nthreads())):
+            log.warning("%s has no workers yet; waiting for one", address)
         try:
-            yield Workers(
-                lambda *task: client.submit(*task, pure=False),
-                # As a task's result, and not scattered, a value outlives any worker's death.
-                lambda value: client.submit(_same, value, pure=False),
-                max(1, len(client.nthreads())),
-            )
+            yield Workers(submit, share, max(1, count))
         except KilledWorker:
             raise WorkerError("a task killed each worker that tried it") from None
+        except CancelledError:
+            raise WorkerError(f"{address}: the scheduler went away or cancelled a task") from None
 
 
 def _start(shared: Any) -> None:

@@ -28,7 +28,14 @@ def is_source(value: object) -> TypeGuard[Source]:
 
 def parts_of(data: Source | Iterable[Any] | None) -> list[Any]:
     """Data that may be one file, or many files and examples, as a list."""
-    return [data] if isinstance(data, str | os.PathLike) else list(data or ())
+    if data is None:
+        return []
+    return [data] if isinstance(data, str | os.PathLike) else list(data)
+
+
+def is_stream(source: Source) -> bool:
+    """Whether this is standard input, a pipe or a device, and so cannot be read twice."""
+    return source == "-" or (Path(source).exists() and not Path(source).is_file())
 
 
 def name_of(source: Source) -> str:
@@ -72,13 +79,18 @@ def read_text(source: Source, encoding: str = "utf-8") -> Iterator[str]:
 
 def read_lines(source: Source, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
     """Yield each line without its line end, numbered from 1."""
+    return split_lines(read_text(source, encoding), name_of(source))
+
+
+def split_lines(pieces: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
+    """Yield the numbered lines in the pieces of a text that messages call `name`."""
     number, rest = 1, ""
-    for piece in read_text(source, encoding):
+    for piece in pieces:
         *lines, rest = (rest + piece).split("\n")
         yield from enumerate(lines, number)
         number += len(lines)
         if len(rest) > MAX_LINE:
-            raise DataError(f"{name_of(source)}:{number}: the line is over {MAX_LINE:,} characters")
+            raise DataError(f"{name}:{number}: the line is over {MAX_LINE:,} characters")
     if rest:
         yield number, rest
 
@@ -86,11 +98,11 @@ def read_lines(source: Source, encoding: str = "utf-8") -> Iterator[tuple[int, s
 @contextmanager
 def replacing(path: Source) -> Iterator[IO[bytes]]:
     """Write beside `path` and rename, so that a failure at any moment leaves the old file whole."""
-    target = Path(path).resolve()
-    if target.exists() and not target.is_file():  # such as /dev/null or a named pipe
-        with target.open("wb") as stream:
+    if is_stream(Path(path)):
+        with Path(path).open("wb") as stream:
             yield stream
         return
+    target = Path(path).resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
         with draft.open("wb") as stream:

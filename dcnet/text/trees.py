@@ -171,6 +171,16 @@ class Tree:
         return f"Tree.from_string({str(self)!r})"
 
 
+def is_tree(item: object) -> bool:
+    """Whether `item` is a `Tree` or an `nltk.Tree`, and not just a row with a field `label`."""
+    return isinstance(item, Tree) or callable(getattr(item, "label", None))
+
+
+def as_tree(item: Tree | nltk.Tree) -> Tree:
+    """Either kind of tree as a `Tree`."""
+    return item if isinstance(item, Tree) else Tree.from_nltk(item)
+
+
 class TreeBuilder:
     """Collects nodes in post-order. Adding one returns True, for use in a `fold`."""
 
