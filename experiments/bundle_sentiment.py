@@ -14,8 +14,9 @@ from dcnet.text.trees import Tree
 from dcnet.text.vocabulary import key
 from experiments.bundle_en import RANKED_VECTORS
 from experiments.parsing import parsed
+from experiments.protocol import words_of
 from experiments.recipes import BEST
-from experiments.sst import BINARY, as_binary, raw_text
+from experiments.sst import BINARY, as_binary, raw_text, read
 
 
 def phrases(tree: Tree) -> Iterator[str]:
@@ -26,6 +27,8 @@ def phrases(tree: Tree) -> Iterator[str]:
 def with_parser_trees(part: str) -> list[Tree]:
     """SST's own trees, and then ours, with a label on each phrase that SST has too."""
     gold = list(map(as_binary, dcnet.read_trees(require("sst") / f"{part}.txt")))
+    unseen = set(map(words_of, read("test")))
+    gold = [tree for tree in gold if words_of(tree) not in unseen]
     labels = {text: label for tree in gold for text, label in zip(phrases(tree), tree.labels)}
     ours = [
         replace(tree, labels=(*map(labels.get, list(phrases(tree))[:-1]), twin.label))

@@ -40,7 +40,7 @@ EXPERIMENT = Experiment(
         "dc-treelstm": 60.2,
     },
     sizes=lambda _: {"meta": 40, "z": 40},
-    recipes={},
+    recipes={"tuned": {"epochs": 12}},
 )
 
 if __name__ == "__main__":

@@ -29,7 +29,11 @@ EXPERIMENT = Experiment(
         "dc-treelstm": 81.7,
     },
     sizes=lambda _: {"meta": 30, "z": 30},
-    recipes={},
+    recipes={
+        "tuned": {"epochs": 8, "vector_rate": 0.5, "input_dropout": 0.3},
+        "paper": {"epochs": 8},
+        "best": {"epochs": 12},
+    },
     folds=10,
 )
 

@@ -87,7 +87,7 @@ def deal(examples: Sequence[Any], seed: int) -> list[list[Any]]:
 
 
 def around(test: list[Any], rest: Sequence[Any], seed: int, dev: list[Any] | None = None) -> Split:
-    """A split in which no test sentence is trained on. Without `dev`, a tenth is held out."""
+    """A split with no test example in its other parts. Without `dev`, a tenth is held out."""
     unseen = set(map(words_of, test))
     train = [example for example in rest if words_of(example) not in unseen]
     if dev is None:
@@ -95,7 +95,7 @@ def around(test: list[Any], rest: Sequence[Any], seed: int, dev: list[Any] | Non
         dev = [example for group in groups[::10] for example in group]
         del groups[::10]
         train = [example for group in groups for example in group]
-    return Split(train, dev, test)
+    return Split(train, [example for example in dev if words_of(example) not in unseen], test)
 
 
 def cross_validation(examples: Sequence[Tree], run: Run) -> Split:

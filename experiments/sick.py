@@ -66,7 +66,11 @@ EXPERIMENT = Experiment(
         "dc-treelstm": 80.2,
     },
     sizes=sizes,
-    recipes={"paper": {"compare": "concat"}},
+    recipes={
+        "paper": {"compare": "concat"},
+        "tuned": {"input_dropout": 0.25, "dropout": 0.1},
+        "best": {"input_dropout": 0.2, "dropout": 0.1, "epochs": 12},
+    },
     pairs=True,
     variants=("stanford-trees",),
 )

@@ -31,7 +31,7 @@ EXPERIMENT = Experiment(
         "dc-treelstm": 93.7,
     },
     sizes=lambda _: {"meta": 20, "z": 20},
-    recipes={},
+    recipes={"tuned": {"epochs": 6}, "paper": {"epochs": 6}, "best": {"epochs": 8}},
     folds=10,
 )
 
