@@ -34,7 +34,7 @@ _BY_EXTENSION = {
     **dict.fromkeys([".csv", ".tsv", ".tab", ".jsonl", ".ndjson"], "table"),
     **dict.fromkeys([".json", ".xlsx", ".xls", ".ods", ".parquet"], "table"),  # for its advice
 }
-_TOKEN = re.compile(r"\S+", re.ASCII)  # a no-break space stays inside its word
+_TOKEN = re.compile(r"\S+(?:[\xa0\u2007\u202f]\S+)*")  # a no-break space stays inside its word
 # Two opening brackets, and then a word that closes one or a line that ends by closing one.
 _NESTED = re.compile(r"\s*(?:\([^\s()]*+\s*+){2,}+(?:[^\s()]+\)|.*\)\s*$)", re.MULTILINE)
 _CONLLU = re.compile(r"\s*(?:#.*\n)*1(?:-\d+)?(?:\t[^\t\n]+){9}")
@@ -117,6 +117,11 @@ class Reading:
                 trees = one_word_each or any(map(_NESTED.match, cells))
             if trees:
                 yield line, [parse_tree(cell, name, line) for cell in cells], label
+            elif not self.input and any(_NESTED.match(c) and _ONE_WORD.search(c) for c in cells):
+                raise DataError(
+                    f"{name}:{line}: this row has a bracketed tree, but the first had text; "
+                    "give --input trees, or --input table to read it as text"
+                )
             else:
                 yield line, [check_text_length(cell, f"{name}:{line}") for cell in cells], label
 
@@ -156,7 +161,7 @@ class Reading:
 
 
 def _split(line: str, where: str) -> Sentence:
-    spans = [match.span() for match in _TOKEN.finditer(line) if not match[0].isspace()]
+    spans = [match.span() for match in _TOKEN.finditer(line)]
     check_length(len(spans), where)
     forms = [line[start:end] for start, end in spans]
     return Sentence(forms, line, [start for start, _ in spans], [end for _, end in spans])

@@ -81,7 +81,7 @@ def _kind(source: Source, reading: Reading) -> str:
     if is_stream(source):
         return "conllu"
     lines = reading.first_lines(source)
-    if any(line.startswith("1\t") and line.count("\t") == 9 for line in lines):
+    if any(line.startswith(("1", '"1')) and line.count("\t") == 9 for line in lines):
         return "conllu"
     # A column file can begin with the word `(` too, but then few of its lines have brackets.
     trees = lines and lines[0][0] == "(" and all("(" in line or ")" in line for line in lines)

@@ -103,6 +103,8 @@ def cluster(address: str) -> Iterator[Workers]:
         except KilledWorker:
             raise WorkerError("a task killed each worker that tried it") from None
         except CancelledError:
+            # Closing the client would log its failed reconnection, with a traceback.
+            logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
             raise WorkerError(f"{address}: the scheduler went away or cancelled a task") from None
 
 

@@ -18,7 +18,7 @@ Source = str | os.PathLike[str]  # a path, which may end in .gz, or "-" for stan
 
 
 class EncodingError(DataError):
-    """Bytes that are not text in the encoding given."""
+    """Bytes that are not text in the encoding given. The advice comes last, after a `;`."""
 
 
 def is_source(value: object) -> TypeGuard[Source]:

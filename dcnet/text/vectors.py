@@ -38,15 +38,8 @@ def read_vectors(
     Of a word's entries the first counts. The numbers of a word that is left out are not checked.
     """
     name = name_of(source)
-    lines = (
-        (number, stripped)
-        for number, line in read_lines(source, encoding)
-        if (stripped := line.replace("\t", " ").rstrip(" "))
-    )
-    try:
-        sample = list(islice(lines, _SAMPLE))
-    except EncodingError as error:
-        raise DataError(f"{error}; {_TEXT_ONLY}") from None
+    lines = _lines(source, encoding)
+    sample = list(islice(lines, _SAMPLE))
     header = _HEADER.fullmatch(sample[0][1]) if sample else None
     size = _size(sample[bool(header) :], int(header[2]) if header else None, name)
 
@@ -78,6 +71,15 @@ def read_vectors(
     if repeats:
         log.info("%s: %d entries repeat a word; the first of each is used", name, repeats)
     return Vectors(list(words), np.frombuffer(values, np.float32).reshape(len(words), size))
+
+
+def _lines(source: Source, encoding: str) -> Iterator[tuple[int, str]]:
+    try:
+        for number, line in read_lines(source, encoding):
+            if stripped := line.replace("\t", " ").rstrip(" "):
+                yield number, stripped
+    except EncodingError as error:  # its advice is wrong here: --encoding is for the data alone
+        raise DataError(f"{str(error).rpartition(';')[0]}; {_TEXT_ONLY}") from None
 
 
 def _size(sample: list[tuple[int, str]], declared: int | None, name: str) -> int:
