@@ -40,7 +40,10 @@ EXPERIMENT = Experiment(
         "dc-treelstm": 60.2,
     },
     sizes=lambda _: {"meta": 40, "z": 40},
-    recipes={"tuned": {"epochs": 12}},
+    recipes={
+        "tuned": {"epochs": 12},
+        "best": {"epochs": 12, "vector_rate": 1.0, "input_dropout": 0.5},
+    },
 )
 
 if __name__ == "__main__":

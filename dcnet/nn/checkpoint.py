@@ -25,6 +25,11 @@ class Progress:
     mean: dict[str, Array] = field(default_factory=dict)  # the running mean of the weights
 
     @property
+    def last_is_best(self) -> bool:
+        """A tie goes to the later epoch: a small development set is soon scored in full."""
+        return self.scores[-1] == max(self.scores)
+
+    @property
     def epochs_since_best(self) -> int:
         """How many epochs have passed since the first with the highest score."""
         return len(self.scores) - 1 - self.scores.index(max(self.scores)) if self.scores else 0

@@ -79,7 +79,7 @@ def fit(
                 optimizer.restore(progress.roots)
             loss = _run_epoch(task, optimizer, len(progress.scores))
             _score_epoch(task, progress, settings.average)
-            if not progress.epochs_since_best:
+            if progress.last_is_best:
                 best = progress.mean or progress.weights
                 task.keep(best, progress.scores)
             progress.roots = optimizer.take_state()
@@ -88,7 +88,7 @@ def fit(
             log.info(
                 "epoch %d/%d  loss %.4f  dev %.2f%s  %.2f s",
                 *(len(progress.scores), settings.epochs, loss, progress.scores[-1]),
-                *(" " if progress.epochs_since_best else "*", time.perf_counter() - started),
+                *("*" if progress.last_is_best else " ", time.perf_counter() - started),
             )
         task.params.assign(best)
         return progress.scores

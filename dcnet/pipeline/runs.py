@@ -27,7 +27,7 @@ def train_and_score(
         "test": round(model.evaluate(test)["accuracy"], 2) if test else None,
         "train": round(model.evaluate(train)["accuracy"], 2) if test and pairs else None,
         "parameters": model.params.count(),
-        "epoch": model.scores.index(max(model.scores)) + 1,
+        "epoch": len(model.scores) - model.scores[::-1].index(max(model.scores)),
         "curve": [round(score, 1) for score in model.scores],
         "seconds": round(time.process_time() - started, 1),
     }

@@ -110,11 +110,11 @@ def test_two_epochs_are_adagrad_on_the_mean_loss_plus_the_penalty(path):
     assert_all_close(run.fit().weights, weights)
 
 
-def test_the_first_best_epoch_is_kept_in_memory_and_on_disk(path):
+def test_the_later_of_two_best_epochs_is_kept_in_memory_and_on_disk(path):
     run = Run(path, [1, 5, 5, 2]).fit()
     assert run.history == [1, 5, 5, 2]
-    assert_identical(run.weights, run.scored[1])
-    assert_identical(read_model(path).arrays, run.scored[1])
+    assert_identical(run.weights, run.scored[2])
+    assert_identical(read_model(path).arrays, run.scored[2])
 
 
 def test_patience_counts_epochs_since_the_best(path):
