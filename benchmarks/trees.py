@@ -1,8 +1,9 @@
 """The tree models beside hand-batched PyTorch, in trees a second on one thread.
 
 The peer needs `pip install torch==2.13.0`. Both sides take SST's training trees with a five-way
-loss at every node and 100-d vectors. Our training figure is a whole epoch of `dcnet train
-classifier`, its scoring, model file and checkpoint included. Each figure is the best of the rounds.
+loss at every node and 100-d vectors. Our training figure is the mean epoch of a default run of
+`dcnet train classifier`, with its scoring, model file and checkpoint. Each figure is the best of
+the rounds.
 """
 
 import json
@@ -31,7 +32,7 @@ print(len(trees) / (time.perf_counter() - started))
 def ours(cell: str, sst: Path, model: Path) -> dict[str, float]:
     """Our rates, and the peak memory of training."""
     training = run(
-        *(sys.executable, "-m", "dcnet", "train", "classifier", "--cell", cell, "--epochs", 3),
+        *(sys.executable, "-m", "dcnet", "train", "classifier", "--cell", cell),
         *("--train", sst / "train.txt", "--dev", sst / "dev.txt"),
         *("--vectors", vector_file(100), "-o", model),
     )

@@ -64,7 +64,8 @@ EXPERIMENT = Experiment(
         "dc-recnn": 86.1,
         "dc-treelstm": 87.8,
     },
-    sizes=lambda _: {"meta": 30, "z": 30},
+    # A DCNN reads each labelled phrase anew, at ten times the cost of the others.
+    sizes=lambda model: {"meta": 30, "z": 30} | ({"epochs": 6} if model == "dcnn" else {}),
     recipes={"best": {"epochs": 12}},
     variants=("five-way", "gold-trees", "parser-trees", "left-branching"),
 )

@@ -60,4 +60,5 @@ class MatcherNetwork:
 
 def cross_entropy(scores: Expression, gold: Array | Sequence[int]) -> Expression:
     """The summed negative log-probability of the gold classes."""
-    return dy.sum_batches(dy.pickneglogsoftmax_batch(scores, np.asarray(gold).tolist()))
+    numbers = gold.tolist() if isinstance(gold, np.ndarray) else gold
+    return dy.sum_batches(dy.pickneglogsoftmax_batch(scores, numbers))

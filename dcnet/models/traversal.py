@@ -53,7 +53,7 @@ def root_nodes(trees: Sequence[Tree]) -> Array:
 
 def _left_children(arities: Array) -> Array:
     """Read post-order with a stack: a parent takes the slot that its left child held last."""
-    order = np.argsort(np.cumsum(1 - arities), kind="stable")
+    order = (1 - arities).cumsum().argsort(kind="stable")
     left = np.zeros(len(arities), np.intp)
     left[order[1:]] = order[:-1]
     return left

@@ -17,7 +17,7 @@ Array: TypeAlias = NDArray[Any]
 
 # Megabytes for values, gradients, weights and scratch. A pool grows by itself, but each new peak
 # has it allocated twice over, so the first is large enough for the graphs of prediction.
-_POOLS = "176,8,16,4"
+_POOLS = "176,48,16,4"
 
 lock = threading.RLock()  # DyNet has one graph per process, so threads take turns
 
@@ -61,6 +61,13 @@ def best_rows(scores: Expression) -> Array:
 def batch_size(batch: Expression) -> int:
     """How many items an expression holds."""
     return batch.dim()[1]
+
+
+def inverse(order: Array) -> Array:
+    """The permutation that undoes `order`."""
+    back = np.empty_like(order)
+    back[order] = np.arange(len(order))
+    return back
 
 
 def pick(batch: Expression, positions: Array) -> Expression:

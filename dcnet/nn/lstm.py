@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import _dynet as dy
 import numpy as np
 
-from dcnet.nn.graph import Array, Expression, State, pick
+from dcnet.nn.graph import Array, Expression, State, inverse, pick
 from dcnet.nn.layers import Affine, gated, split
 from dcnet.nn.parameters import Parameters
 
@@ -91,5 +91,5 @@ class BiLstm:
         for lstm, order in zip(self.directions, packing.orders):
             read = order if rows is None else rows[order]
             packed = lstm.transduce_batch(inputs, [read[step] for step in packing.steps])
-            outputs.append(pick(packed, order.argsort()))
+            outputs.append(pick(packed, inverse(order)))
         return tuple(outputs)

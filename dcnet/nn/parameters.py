@@ -112,7 +112,8 @@ def read(weight: Any) -> Array:
 
 def _write(weight: Any, values: Array) -> None:
     if is_table(weight):
-        for number, row in enumerate(values):  # three times as quick as `init_from_array`
-            weight.init_row(number, row.tolist())
+        flat, size = np.ascontiguousarray(values, np.float32).ravel().data, values.shape[1]
+        for row in range(len(values)):  # several times as quick as `init_from_array`
+            weight.init_row(row, flat[row * size : (row + 1) * size])
     else:
         weight.set_value(values)

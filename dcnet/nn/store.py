@@ -3,7 +3,7 @@
 import _dynet as dy
 import numpy as np
 
-from dcnet.nn.graph import Array, State, batch_size
+from dcnet.nn.graph import Array, State, batch_size, inverse
 
 
 class Ledger:
@@ -49,13 +49,14 @@ class Store:
 
     def _gather(self, handles: Array, parts: int | None, ordered: bool = False) -> State:
         """Pick from the blocks a run of handles at a time. Scattered handles are sorted first."""
-        rows, blocks = self._places[handles]
+        places = self._places[handles]
+        blocks = places[1]
         cuts = (blocks[1:] != blocks[:-1]).nonzero()[0]
         if len(cuts) > 2 and not ordered:
             order = handles.argsort()
-            pool, back = self._gather(handles[order], parts, True), order.argsort().tolist()
+            pool, back = self._gather(handles[order], parts, True), inverse(order).tolist()
             return tuple([dy.pick_batch_elems(part, back) for part in pool])
-        pieces, row_list, low = [], rows.tolist(), 0
+        pieces, row_list, low = [], places[0].tolist(), 0
         for last in [*cuts.tolist(), len(handles) - 1]:
             run, low = row_list[low : last + 1], last + 1
             block = self._blocks[blocks[last]][:parts]

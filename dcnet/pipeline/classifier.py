@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import chain, compress, count, repeat
 from typing import Any
 
 import numpy as np
@@ -77,6 +78,6 @@ class Classifier(TreeModel):
 
     def _gold(self, trees: Sequence[Tree]) -> tuple[Array, list[int]]:
         """The labelled nodes of the trees laid end to end, and their labels' numbers (or -1)."""
-        labels = [label for tree in trees for label in tree.labels]
-        nodes = np.flatnonzero(np.fromiter(map(bool, labels), bool, len(labels)))
-        return nodes, [self.numbers.get(label, -1) for label in labels if label]
+        labels = list(chain.from_iterable(tree.labels for tree in trees))
+        nodes = np.fromiter(compress(count(), labels), np.intp)
+        return nodes, list(map(self.numbers.get, filter(None, labels), repeat(-1)))

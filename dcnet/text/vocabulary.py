@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import count, repeat
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,6 +29,7 @@ _SPELLINGS = dict.fromkeys(["``", "''", "“", "”", "„"], '"') | {
 }
 
 
+@lru_cache(maxsize=1 << 15)
 def key(word: str) -> str:
     """A word in lower case, with treebank escapes undone and one spelling for each quote mark."""
     word = word.lower()
@@ -56,8 +58,7 @@ class Vocabulary:
 
     def numbers(self, strings: Iterable[str]) -> list[int]:
         """The number of each string."""
-        find = self._numbers.get
-        return [find(string, 0) for string in strings]
+        return list(map(self._numbers.get, strings, repeat(0)))
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,6 @@ class Pretrained:
 
 def distinct(words: Sequence[str]) -> tuple[list[str], NDArray[np.intp]]:
     """Each different word once, and for each of `words` its position among them."""
-    places = dict.fromkeys(words, 0)
-    places.update(zip(list(places), range(len(places))))
-    return list(places), np.fromiter(map(places.__getitem__, words), np.intp, len(words))
+    places: dict[str, int] = defaultdict(count().__next__)
+    rows = np.fromiter(map(places.__getitem__, words), np.intp, len(words))
+    return list(places), rows
