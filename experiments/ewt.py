@@ -7,7 +7,7 @@ tutorial's tagger on gold words, and finished runs are skipped.
 import io
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from dcnet.pipeline.workers import separate_processes
 from dcnet.text.conllu import format_conllu, plain_text
 from dcnet.text.sentences import Sentence
 from experiments.protocol import Run
-from experiments.records import RESULTS, add_record, read_records, summary
+from experiments.records import RESULTS, Record, add_record, read_records, summary
 from parsers.settings import LOSSES
 
 METRICS = ("Words", "Sentences", "UPOS", "XPOS", "UFeats", "Lemmas", "UAS", "LAS")
@@ -56,6 +56,15 @@ def train_with_loss(loss: str, seed: int) -> dict[str, float]:
     }
 
 
+def recorded(results: Path, run: Run, train: Callable[[str, int], Record], choice: str) -> Record:
+    """The record of a run, which is done first, in a process of its own, if it has none."""
+    path = results / "ewt.jsonl"
+    if run not in read_records(path):
+        with separate_processes(1) as workers:
+            add_record(path, run._asdict() | workers.submit(train, choice, run.seed).result())
+    return read_records(path)[run]
+
+
 def _upos_only(part: str) -> Sequence[Sentence]:
     return [Sentence(s.forms, upos=s.upos) for s in dcnet.read_conllu(part_of_ewt(part))]
 
@@ -71,14 +80,9 @@ def main(model: str, part: str, beam: int, seeds: int, results: Path) -> None:
     with reported():
         scores = official_scores(dcnet.load(model), part_of_ewt(part), beam)
         click.echo("\n".join(f"{name:10} {score:.2f}" for name, score in scores.items()))
-        path = results / "ewt.jsonl"
         for loss in LOSSES if seeds else ():
             runs = [Run("tagger", "tutorial", s, None, f"loss={loss}") for s in range(1, seeds + 1)]
-            for run in (run for run in runs if run not in read_records(path)):
-                with separate_processes(1) as workers:
-                    result = workers.submit(train_with_loss, loss, run.seed).result()
-                add_record(path, run._asdict() | result)
-            records = [read_records(path)[run] for run in runs]
+            records = [recorded(results, run, train_with_loss, loss) for run in runs]
             dev, test = (summary([record[name] for record in records]) for name in ("dev", "test"))
             click.echo(f"{loss:10} UPOS dev {dev}, test {test}")
 

@@ -29,6 +29,8 @@ def settings_of(experiment: Experiment, run: Run) -> tuple[dict[str, Any], Liter
     own = {"cell": run.model, "seed": run.seed} | experiment.sizes(run.model)
     kind = MatcherSettings if experiment.pairs else ClassifierSettings
     settings = asdict(kind.of(own, *layers, changes))
+    if "joint" in run.variant.split(","):
+        settings["joint"] = True
     return settings, 300 if run.recipe == "best" else 50 if experiment.pairs else 100
 
 

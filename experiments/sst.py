@@ -23,7 +23,7 @@ def read(part: str, variant: str = "") -> list[Tree]:
     if variant == "five-way":
         return trees
     trees = [binary for tree in trees if (binary := as_binary(tree)).label]
-    if not variant:
+    if variant in ("", "joint"):
         return trees
     shapes = trees
     if variant == "parser-trees":
@@ -67,7 +67,7 @@ EXPERIMENT = Experiment(
     # A DCNN reads each labelled phrase anew, at ten times the cost of the others.
     sizes=lambda model: {"meta": 30, "z": 30} | ({"epochs": 6} if model == "dcnn" else {}),
     recipes={"best": {"epochs": 12}},
-    variants=("five-way", "gold-trees", "parser-trees", "left-branching"),
+    variants=("five-way", "gold-trees", "parser-trees", "left-branching", "joint"),
 )
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """One parse for each sentence: the best action at each step, or in training the oracle's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import _dynet as dy
 import numpy as np
@@ -25,13 +25,26 @@ def decode(run: Lockstep) -> list[list[int]]:
 
 def local_loss(run: Lockstep, gold: Sequence[Sequence[int]]) -> Expression:
     """The cross-entropy of each of the oracle's actions, given those before it."""
-    parses, losses = run.start, []
+    return dy.esum([cross_entropy(scores, actions) for scores, _, actions in _follow(run, gold)])
+
+
+def agreement(run: Lockstep, gold: Sequence[Sequence[int]]) -> Array:
+    """For each of the oracle's actions, whether it is the best legal one after those before it."""
+    masks = from_rows(run.machine.masks)
+    steps = _follow(run, gold)
+    return np.concatenate([best_rows(s + pick(masks, rows)) == own for s, rows, own in steps])
+
+
+def _follow(
+    run: Lockstep, gold: Sequence[Sequence[int]]
+) -> Iterator[tuple[Expression, Array, Array]]:
+    """Take the oracle's actions, and yield each step's scores, situations and actions."""
+    parses = run.start
     for step in by_step(gold):
         actions = step[parses.sentence]
-        losses.append(cross_entropy(run.scores(parses)[0], actions))
+        yield *run.scores(parses), actions
         parses, ended = run.advance(parses, actions)
         parses = parses.take(~ended)
-    return dy.esum(losses)
 
 
 def by_step(gold: Sequence[Sequence[int]]) -> Array:

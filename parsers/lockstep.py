@@ -46,6 +46,7 @@ class Lockstep:
         self.buffers.append(rest, words)
         self.stacks = StackRNNs(machine.stack, nothing=self.absent)
         self.histories = StackRNNs(machine.history, nothing=-1)
+        self._pushed: list[tuple[Array, Array]] = []
         empty, swaps = np.full_like(starts, StackRNNs.EMPTY), SWAPS_PER_WORD * (ends - starts)
         self.start = Parses(empty, starts, empty, swaps, np.arange(len(starts)))
 
@@ -81,6 +82,7 @@ class Lockstep:
         (pushed,) = self.states.gather(item, parts=1)
         stack = self.stacks.push(base, pushed[0], action, values=item)
         history = self.histories.push(parses.history, action, values=actions)
+        self._pushed.append((parses.sentence, item))
         ended = (base == StackRNNs.EMPTY) & (buffer == self.absent)
         return Parses(stack, buffer, history, parses.swaps_left - swapping, parses.sentence), ended
 
@@ -91,6 +93,11 @@ class Lockstep:
             histories, actions = self.histories.pop(histories)
             steps.append(actions)
         return [row[row.count(-1) :] for row in np.array(steps[::-1]).T.tolist()]
+
+    def pushed(self) -> Array:
+        """The handle in `states` of every item pushed, sentence by sentence, without a beam."""
+        sentences, items = map(np.concatenate, zip(*self._pushed))
+        return items[sentences.argsort(kind="stable")]
 
     def _reduce(self, s1: Array, s0: Array, leftward: Array) -> Array:
         head, modifier = np.where(leftward, s0, s1), np.where(leftward, s1, s0)

@@ -41,6 +41,8 @@ class Machine:
 
     The buffer's summary is the BiLSTM's output at its first word, which is one of the words that
     `anchors` picks out. No method but `run` knows whether it is given one sentence or many.
+
+    A machine that borrows a `cell` is given each word's state too, after the BiLSTM's outputs.
     """
 
     def __init__(
@@ -49,14 +51,16 @@ class Machine:
         settings: ParserSettings,
         actions: Sequence[Action],
         anchors: Callable[[Item, Item, Item], tuple[Any, ...]],
+        cell: Cell | None = None,
     ) -> None:
         self.actions, self.anchors, self.dropout = list(actions), anchors, settings.dropout
         self.moves = np.array([action.move for action in actions])
         self.masks = np.where(LEGAL[:, self.moves], 0, ILLEGAL).astype(np.float32)  # by situation
         encoded, size, past = [settings.hidden] * 2, settings.stack, settings.history
         self.absent = [params.add(f"absent{i}", np.zeros(n)) for i, n in enumerate(encoded)]
-        self.cell = composition_named(settings.cell)(params["cell"], Sizes(size, size))
-        self.leaf = Affine(params["leaf"], encoded, size + self.cell.word_extra)
+        self.cell = cell or composition_named(settings.cell)(params["cell"], Sizes(size, size))
+        if not cell:
+            self.leaf = Affine(params["leaf"], encoded, size + self.cell.word_extra)
         self.action = params.table("action", params.random.uniform(-0.5, 0.5, (len(actions), past)))
         self.stack = Lstm(params["stack"], [size, past], size)
         self.history = Lstm(params["history"], [past], past)
@@ -73,7 +77,9 @@ class Machine:
         That is made once per word, not at each step. A last entry stands for an absent item.
         """
         padded = [dy.concatenate_to_batch(list(parts)) for parts in zip(words, self.absent)]
-        return self.cell.leaf(dy.tanh(self.leaf(*padded))), [view(*padded) for view in self.views]
+        given = tuple(dy.concatenate_to_batch([x, dy.pick_batch_elem(x, 0)]) for x in words[2:])
+        leaves = given or self.cell.leaf(dy.tanh(self.leaf(*padded)))
+        return leaves, [view(*padded) for view in self.views]
 
     def scores(
         self, stack: Expression, history: Expression, anchors: list[Expression], train: bool
@@ -83,11 +89,12 @@ class Machine:
         return self.output(dropout(hidden, self.dropout, train))
 
     def run(
-        self, words: State, gold: Sequence[int] | None = None
+        self, words: State, gold: Sequence[int] | None = None, pushed: list[State] | None = None
     ) -> tuple[list[int], list[Expression]]:
         """Parse one sentence greedily or, in training, follow `gold`.
 
         Returns the number of each action taken, and the scores among which it was chosen.
+        The state that each action pushes is added to `pushed`.
         """
         leaves, shares = self.read(words)
         config, masks = Configuration(words[0].dim()[1]), from_rows(self.masks)
@@ -114,4 +121,6 @@ class Machine:
             stack.push(item[0], self.action[number], value=item)
             history.push(self.action[number], value=number)
             config.apply(move)
+            if pushed is not None:
+                pushed.append(item)
         return history.values, all_scores

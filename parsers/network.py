@@ -111,8 +111,8 @@ class SyntaxNetwork:
         self, machine: Machine, encoded: Encoded, gold: list[list[int]]
     ) -> list[Expression]:
         if self.settings.per_sentence:
-            _, scores = machine.run(encoded.words, *gold)
-            losses = [cross_entropy(dy.concatenate_to_batch(scores), *gold)]
+            _, scores = machine.run(encoded.words, gold[0])
+            losses = [cross_entropy(dy.concatenate_to_batch(scores), gold[0])]
         else:
             losses = [greedy.local_loss(Lockstep(machine, encoded, train=True), gold)]
         if self.settings.beam > 1:

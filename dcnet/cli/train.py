@@ -56,6 +56,9 @@ _label_options = options.together(
     options.label_column,
     options.label_map,
     click.option(
+        "--joint", is_flag=True, help="Learn to parse too, and compose while parsing, in one model."
+    ),
+    click.option(
         "--parser",
         default="en",
         show_default=True,

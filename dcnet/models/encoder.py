@@ -49,14 +49,18 @@ class TreeEncoder:
         if per_sentence:
             states = [state for tree in trees for state in self.states(tree, train)]
             return dy.concatenate_to_batch([states[node][0] for node in nodes])
-        words, rows = distinct(list(chain.from_iterable(tree.words for tree in trees)))
-        x = self._vectors(words, train)  # a word that repeats is computed once
-        if self.context:
-            packing = Packing([len(tree.words) for tree in trees])
-            around = self.context.transduce_batch((x,), packing, rows)
-            x, rows = self.mix(*around, onto=pick(x, rows)), np.arange(len(rows))
+        x, rows = self.inputs([tree.words for tree in trees], train)
         store, handles = encode_forest(self.cell, trees, self.cell.leaf(x), rows)
         return store.gather(handles[nodes], parts=1)[0][0]
+
+    def inputs(self, sentences: Sequence[Sequence[str]], train: bool) -> tuple[Expression, Array]:
+        """A batch of the leaves' `x`, and the row in it of each word of the sentences."""
+        words, rows = distinct(list(chain.from_iterable(sentences)))
+        x = self._vectors(words, train)  # a word that repeats is computed once
+        if not self.context:
+            return x, rows
+        around = self.context.transduce_batch((x,), Packing(list(map(len, sentences))), rows)
+        return self.mix(*around, onto=pick(x, rows)), np.arange(len(rows))
 
     def states(self, tree: Tree, train: bool = False) -> list[State]:
         """The state of every node of one tree, the tutorial's way."""

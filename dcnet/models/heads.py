@@ -8,7 +8,7 @@ import numpy as np
 from dcnet.models.encoder import Encoder
 from dcnet.models.settings import ClassifierSettings, MatcherSettings
 from dcnet.models.traversal import root_nodes
-from dcnet.nn.graph import Array, Expression
+from dcnet.nn.graph import Array, Expression, batch_size
 from dcnet.nn.layers import Affine, dropout
 from dcnet.nn.parameters import Parameters
 from dcnet.text.trees import Tree
@@ -27,7 +27,10 @@ class ClassifierNetwork:
         self, trees: Sequence[Tree], nodes: Array, *, train: bool, per_sentence: bool = False
     ) -> Expression:
         """The scores of the classes at each of `nodes`, before the softmax."""
-        h = self.encoder(trees, nodes, train=train, per_sentence=per_sentence)
+        return self.over(self.encoder(trees, nodes, train=train, per_sentence=per_sentence), train)
+
+    def over(self, h: Expression, train: bool) -> Expression:
+        """The scores, given the nodes' vectors."""
         return self.output(dropout(h, self.dropout, train))
 
 
@@ -37,14 +40,10 @@ class MatcherNetwork:
     def __init__(
         self, params: Parameters, settings: MatcherSettings, encoder: Encoder, classes: int
     ) -> None:
-        self.encoder, self.dropout, self.full = (
-            encoder,
-            settings.dropout,
-            settings.compare == "full",
-        )
-        self.hidden = Affine(
-            params["hidden"], [encoder.size] * (4 if self.full else 2), settings.mlp
-        )
+        self.encoder, self.dropout = encoder, settings.dropout
+        self.full = settings.compare == "full"
+        inputs = [encoder.size] * (4 if self.full else 2)
+        self.hidden = Affine(params["hidden"], inputs, settings.mlp)
         self.output = Affine(params["output"], [settings.mlp], classes)
 
     def __call__(
@@ -53,7 +52,11 @@ class MatcherNetwork:
         """The scores of the classes for each pair, before the softmax."""
         trees = [tree for pair in pairs for tree in pair]
         roots = self.encoder(trees, root_nodes(trees), train=train, per_sentence=per_sentence)
-        a, b = (dy.pick_batch_elems(roots, range(side, len(trees), 2)) for side in (0, 1))
+        return self.over(roots, train)
+
+    def over(self, roots: Expression, train: bool) -> Expression:
+        """The scores, given the vectors of each pair's two roots in turn."""
+        a, b = (dy.pick_batch_elems(roots, range(side, batch_size(roots), 2)) for side in (0, 1))
         features = [a, b, dy.cmult(a, b), dy.abs(a - b)] if self.full else [a, b]
         return self.output(dropout(dy.rectify(self.hidden(*features)), self.dropout, train))
 

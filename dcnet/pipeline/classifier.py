@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dcnet.models.heads import ClassifierNetwork, cross_entropy
+from dcnet.models.heads import ClassifierNetwork
 from dcnet.models.settings import ClassifierSettings
 from dcnet.models.traversal import root_nodes
 from dcnet.nn.graph import Array, Expression
@@ -15,7 +15,7 @@ from dcnet.pipeline.examples import Example
 from dcnet.pipeline.predictions import Prediction
 from dcnet.pipeline.streaming import batches
 from dcnet.pipeline.tree_maker import TEXT_WORDS, as_items, size_of
-from dcnet.pipeline.tree_model import TreeModel
+from dcnet.pipeline.tree_model import TreeModel, flat
 from dcnet.text.trees import Tree
 
 
@@ -37,47 +37,40 @@ class Classifier(TreeModel):
         for batch in batches(as_items(items), size_of, TEXT_WORDS, batch_size):
             yield from self._classify(batch, per_sentence)
 
-    def loss(self, batch: Sequence[Example]) -> Expression:
-        trees = [tree for (tree,) in batch]
-        nodes, gold = self._gold(trees)
-        scores = self.network(trees, nodes, train=True, per_sentence=self.settings.per_sentence)
-        return cross_entropy(scores, gold)
-
     def _classify(self, items: Sequence[Any], per_sentence: bool) -> Iterator[Prediction]:
         trees = self.make_trees(items)
-        examples = [(tree,) for tree in trees if tree]
+        rows, read = self._answer([(tree,) for tree in trees if tree], per_sentence)
 
         @cache
         def all_nodes() -> list[Array]:
-            rows = self._probabilities(self._node_scores, examples, per_sentence)
-            return np.split(rows, root_nodes([tree for (tree,) in examples]) + 1)
+            return np.split(self._at_every_node(read, per_sentence), root_nodes(flat(read)) + 1)
 
         def nodes_of(number: int) -> Array:
             return all_nodes()[number]
 
-        rows = enumerate(self._probabilities(self._root_scores, examples, per_sentence).tolist())
-        for item, tree in zip(items, trees):
-            number, row = next(rows) if tree else (0, ())
-            yield Prediction(item, tree, self.labels, row, partial(nodes_of, number))
+        answers = zip(count(), read, rows.tolist())
+        for item, given in zip(items, trees):
+            if given:
+                number, (tree,), row = next(answers)
+                yield Prediction(item, tree, self.labels, row, partial(nodes_of, number))
+            else:
+                yield Prediction(item)
 
-    def _root_scores(self, batch: Sequence[Example], per_sentence: bool) -> Expression:
-        trees = [tree for (tree,) in batch]
-        return self.network(trees, root_nodes(trees), train=False, per_sentence=per_sentence)
+    def _at_every_node(self, examples: Sequence[Example], per_sentence: bool) -> Array:
+        def encode(trees: Sequence[Tree]) -> Expression:
+            nodes = np.arange(root_nodes(trees)[-1] + 1)
+            return self.encoder(trees, nodes, train=False, per_sentence=per_sentence)
 
-    def _node_scores(self, batch: Sequence[Example], per_sentence: bool) -> Expression:
-        trees = [tree for (tree,) in batch]
-        nodes = np.arange(root_nodes(trees)[-1] + 1)
-        return self.network(trees, nodes, train=False, per_sentence=per_sentence)
+        return self._probabilities(encode, examples, per_sentence)
 
     def _other_scores(self, examples: Sequence[Example], per_sentence: bool) -> dict[str, float]:
         if not any(any(tree.labels[:-1]) for (tree,) in examples):
             return {}
-        nodes, gold = self._gold([tree for (tree,) in examples])
-        rows = self._probabilities(self._node_scores, examples, per_sentence)
+        nodes, gold = self._targets(examples)
+        rows = self._at_every_node(examples, per_sentence)
         return {"phrase_accuracy": 100 * float(np.mean(rows[nodes].argmax(1) == gold))}
 
-    def _gold(self, trees: Sequence[Tree]) -> tuple[Array, list[int]]:
-        """The labelled nodes of the trees laid end to end, and their labels' numbers (or -1)."""
-        labels = list(chain.from_iterable(tree.labels for tree in trees))
+    def _targets(self, batch: Sequence[Example]) -> tuple[Array, list[int]]:
+        labels = list(chain.from_iterable(tree.labels for (tree,) in batch))
         nodes = np.fromiter(compress(count(), labels), np.intp)
         return nodes, list(map(self.numbers.get, filter(None, labels), repeat(-1)))

@@ -93,7 +93,7 @@ class Reading:
         """The texts, sentences or trees to classify."""
         mode = self.mode(source) or "lines"
         if mode == "text":
-            yield from self.sentences(source, make_trees.parser.tokenizer)
+            yield from self.sentences(source, make_trees.tokenizer)
         else:
             yield from (item for _, item in self._items(source, mode))
 

@@ -37,9 +37,11 @@ def build(stored: Stored, name: str) -> Any:
     """The model in a file that messages call `name`."""
     from dcnet.pipeline.annotator import Parser, Tagger
     from dcnet.pipeline.classifier import Classifier
+    from dcnet.pipeline.joint import JOINT
     from dcnet.pipeline.matcher import Matcher
 
-    for kind in (Classifier, Matcher, Tagger, Parser):
+    joint = JOINT.values() if stored.about.get("joint") else ()
+    for kind in (*joint, Classifier, Matcher, Tagger, Parser):
         if kind.kind == stored.kind:
             try:
                 return kind.from_stored(stored)

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from dcnet.errors import DataError
-from dcnet.models.heads import MatcherNetwork, cross_entropy
+from dcnet.models.heads import MatcherNetwork
 from dcnet.models.settings import MatcherSettings
-from dcnet.nn.graph import Expression
+from dcnet.models.traversal import root_nodes
+from dcnet.nn.graph import Array
 from dcnet.pipeline.examples import Example
 from dcnet.pipeline.predictions import Pair, Prediction
 from dcnet.pipeline.streaming import batches
 from dcnet.pipeline.tree_maker import TEXT_WORDS, size_of
-from dcnet.pipeline.tree_model import TreeModel
+from dcnet.pipeline.tree_model import TreeModel, flat
 from dcnet.text.trees import is_tree
 
 
@@ -37,17 +38,13 @@ class Matcher(TreeModel):
         for batch in batches(map(_checked, pairs), size_of, TEXT_WORDS, batch_size):
             trees = list(zip(*map(self.make_trees, zip(*batch))))
             examples = [pair for pair in trees if all(pair)]
-            rows = iter(self._probabilities(self._root_scores, examples, per_sentence).tolist())
+            rows = iter(self._answer(examples, per_sentence)[0].tolist())
             for given, pair in zip(batch, trees):
                 texts = Pair(*(Prediction(*side).text for side in zip(given, pair)))
                 yield Prediction(texts, None, self.labels, next(rows) if all(pair) else ())
 
-    def loss(self, batch: Sequence[Example]) -> Expression:
-        scores = self.network(batch, train=True, per_sentence=self.settings.per_sentence)
-        return cross_entropy(scores, [self.numbers[first.label or ""] for first, _ in batch])
-
-    def _root_scores(self, batch: Sequence[Example], per_sentence: bool) -> Expression:
-        return self.network(batch, train=False, per_sentence=per_sentence)
+    def _targets(self, batch: Sequence[Example]) -> tuple[Array, list[int]]:
+        return root_nodes(flat(batch)), [self.numbers[first.label or ""] for first, _ in batch]
 
 
 def _checked(pair: Sequence[Any]) -> Sequence[Any]:

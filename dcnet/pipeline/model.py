@@ -93,6 +93,7 @@ class Model(ABC):
         checkpoint = None
         if output:
             digest = hashlib.sha256(self.pretrained.codes.data)
+            digest.update(ascii(list(self.params.named)).encode())
             for example in examples:
                 digest.update(ascii(example).encode())
             checkpoint = Checkpoint(Path(output), self.settings, digest.hexdigest())

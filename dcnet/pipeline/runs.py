@@ -8,6 +8,8 @@ from dcnet.pipeline.train_labels import train_classifier, train_matcher
 from dcnet.text.trees import Tree
 from dcnet.text.vocabulary import Pretrained
 
+_PARSING = ("transition_accuracy", "bracket_f1")  # of a joint model, on the test set
+
 
 def train_and_score(
     train: Sequence[Any],
@@ -22,10 +24,13 @@ def train_and_score(
     model = (train_matcher if pairs else train_classifier)(
         train, dev, vectors=vectors, parser=None, **settings
     )
+    scores = model.evaluate(test) if test else {}
+    parsing = {name: round(scores[name], 2) for name in _PARSING if name in scores}
     return {
         "dev": round(max(model.scores), 2),
-        "test": round(model.evaluate(test)["accuracy"], 2) if test else None,
+        "test": round(scores["accuracy"], 2) if test else None,
         "train": round(model.evaluate(train)["accuracy"], 2) if test and pairs else None,
+        **parsing,
         "parameters": model.params.count(),
         "epoch": len(model.scores) - model.scores[::-1].index(max(model.scores)),
         "curve": [round(score, 1) for score in model.scores],

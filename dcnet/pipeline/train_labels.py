@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 import numpy as np
 
 from dcnet.errors import DataError, ModelError, SettingsError
-from dcnet.models.encoder import encoder_named
 from dcnet.models.settings import RECIPES
 from dcnet.nn.modelfile import decode_model, model_bytes
 from dcnet.nn.parameters import Parameters
@@ -16,6 +15,7 @@ from dcnet.pipeline import examples
 from dcnet.pipeline.classifier import Classifier
 from dcnet.pipeline.examples import Data
 from dcnet.pipeline.inputs import Reading
+from dcnet.pipeline.joint import JOINT
 from dcnet.pipeline.loading import locate
 from dcnet.pipeline.matcher import Matcher
 from dcnet.pipeline.model import check_output
@@ -54,6 +54,7 @@ def train_tree_model(
     recipe: str = "tuned",
     vectors: VectorSource = "en",
     parser: Source | None = "en",
+    joint: bool = False,
     label_map: Mapping[str, str] | None = None,
     input: str | None = None,
     text_columns: tuple[str, ...] = (),
@@ -65,12 +66,14 @@ def train_tree_model(
 
     Without `dev`, a tenth of `train` is held out. Each best epoch is written to `output`, and
     `resume` goes on from the checkpoint beside it. The model carries a copy of `parser`, with
-    which it makes trees of raw text; with None it takes trees alone.
+    which it makes trees of raw text; with None it takes trees alone. A `joint` model learns
+    to make its own trees, like the given ones or the parser's, and keeps only the tokenizer.
     """
     if recipe not in RECIPES:
         raise SettingsError(f"recipe must be one of {', '.join(RECIPES)}, not {recipe!r}")
     settings: Any = kind.settings_class.of(RECIPES[recipe], changes)
-    encoder_named(settings.cell)
+    kind = JOINT[kind] if joint else kind
+    kind.encoder_class(settings.cell)
     train, dev = parts_of(train), parts_of(dev)
     check_output(output, [*train, *dev, vectors, parser], resume)
     attachments = {"attached/parser": _parser_bytes(parser)} if parser else {}
@@ -96,14 +99,17 @@ def train_tree_model(
     pretrained = choose_vectors(
         vectors, keys, settings.max_vectors, settings.vector_size, settings.vector_length
     )
-    about = {
+    about: dict[str, Any] = {
         "labels": labels,
         "label_map": examples.as_label_map(label_map),
         "words": Vocabulary.count(keys, settings.min_count).entries,
         "parser": None,
     }
+    if joint:
+        about |= {"joint": True, "tokenizer": parser and make_trees.parser.about["tokenizer"]}
     model = kind(settings, about, pretrained, Parameters(settings.seed, settings.initial))
-    model.attachments, model.make_trees = attachments, make_trees
+    if not joint:
+        model.attachments, model.make_trees = attachments, make_trees
     model.fit(
         ((t.words, t.labels, t.arities) for example in training + development for t in example),
         partial(shuffled, training, settings.batch_size, lengths=list(map(size_of, training))),

@@ -17,6 +17,7 @@ from dcnet.text.trees import Tree, as_tree, is_tree
 
 if TYPE_CHECKING:
     from dcnet.pipeline.annotator import Parser
+    from dcnet.text.tokenizer import Tokenizer
 
 
 TEXT_WORDS = 18_000  # taken from the input at a time, so that the parser has plenty to batch
@@ -37,6 +38,11 @@ class TreeMaker:
             return load(self._source)
         return build(decode_model(self._source.tobytes(), "its parser"), "its parser")
 
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        """What cuts raw text into sentences and words."""
+        return self.parser.tokenizer
+
     def __call__(self, items: Sequence[Any]) -> list[Tree | None]:
         """A tree for each text, token list, `Tree` or `nltk.Tree`; None for one without words."""
         trees: list[Tree | None] = [None] * len(items)
@@ -46,16 +52,19 @@ class TreeMaker:
                 trees[i] = as_tree(item).binarize()
             else:
                 unparsed[i] = list(self._sentences(item))
-        if sentences := [sentence for own in unparsed.values() for sentence in own]:
-            parsed = self.parser.trees(sentences)
-            for i, own in unparsed.items():
-                trees[i] = join(list(islice(parsed, len(own)))) if own else None
+        for i, tree in zip(unparsed, self._trees(list(unparsed.values()))):
+            trees[i] = tree
         return trees
+
+    def _trees(self, texts: Sequence[Sequence[Sentence]]) -> list[Tree | None]:
+        sentences = [sentence for own in texts for sentence in own]
+        parsed = self.parser.trees(sentences) if sentences else iter(())
+        return [join(list(islice(parsed, len(own)))) if own else None for own in texts]
 
     def _sentences(self, item: Any) -> Iterator[Sentence]:
         if isinstance(item, str):
             words = 0
-            for sentence in self.parser.tokenizer.sentences(item):
+            for sentence in self.tokenizer.sentences(item):
                 if (words := words + len(sentence)) > MAX_TEXT_WORDS:
                     raise DataError(
                         f"the text {item[:30]!r}... is over {MAX_TEXT_WORDS:,} words, "
