@@ -19,6 +19,7 @@ setup(
     package_data={
         "dcnet": ["py.typed"],
         "dcnet.bundled": ["*.dcnet", "*.md"],
+        "dcnet.views": ["*.html"],
         "parsers": ["py.typed"],
     },
     install_requires=[

@@ -29,9 +29,12 @@ if TYPE_CHECKING:
     from dcnet.nn.parameters import Parameters as Parameters
     from dcnet.pipeline.annotator import Parser as Parser, Tagger as Tagger
     from dcnet.pipeline.classifier import Classifier as Classifier
+    from dcnet.pipeline.excitations import neurons as neurons
+    from dcnet.pipeline.explanations import Explanation as Explanation, explain as explain
     from dcnet.pipeline.loading import evaluate as evaluate, info as info, load as load
     from dcnet.pipeline.matcher import Matcher as Matcher
     from dcnet.pipeline.predictions import Phrase as Phrase, Prediction as Prediction
+    from dcnet.pipeline.stepping import steps as steps
     from dcnet.pipeline.train_labels import (
         train_classifier as train_classifier,
         train_matcher as train_matcher,
@@ -45,6 +48,8 @@ if TYPE_CHECKING:
     from dcnet.text.sentences import Sentence as Sentence, Word as Word
     from dcnet.text.trees import Tree as Tree
     from dcnet.text.vectors import read_vectors as read_vectors
+    from dcnet.views.drawing import draw as draw
+    from dcnet.views.svg import Picture as Picture
     from parsers.settings import ParserSettings as ParserSettings, TaggerSettings as TaggerSettings
     from parsers.stack import StackRNN as StackRNN
 
@@ -60,9 +65,12 @@ _HOMES = {
     "dcnet.nn.parameters": "Parameters",
     "dcnet.pipeline.annotator": "Parser Tagger",
     "dcnet.pipeline.classifier": "Classifier",
+    "dcnet.pipeline.excitations": "neurons",
+    "dcnet.pipeline.explanations": "Explanation explain",
     "dcnet.pipeline.loading": "evaluate info load",
     "dcnet.pipeline.matcher": "Matcher",
     "dcnet.pipeline.predictions": "Phrase Prediction",
+    "dcnet.pipeline.stepping": "steps",
     "dcnet.pipeline.train_labels": "train_classifier train_matcher",
     "dcnet.pipeline.train_syntax": "train_parser train_tagger",
     "dcnet.text.brackets": "read_trees",
@@ -70,6 +78,8 @@ _HOMES = {
     "dcnet.text.sentences": "Sentence Word",
     "dcnet.text.trees": "Tree",
     "dcnet.text.vectors": "read_vectors",
+    "dcnet.views.drawing": "draw",
+    "dcnet.views.svg": "Picture",
     "parsers.settings": "ParserSettings TaggerSettings",
     "parsers.stack": "StackRNN",
 }

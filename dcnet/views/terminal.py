@@ -3,16 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 from dcnet.text.scores import LabelScores
 from dcnet.text.sentences import Sentence
 from dcnet.text.trees import Tree
+from dcnet.views.colours import Heat
 
 _MAX_DEPTH = 40  # levels that are indented; a deeper node's depth is written out
 _MAX_CONFUSED = 20  # labels in a confusion matrix; of more, the commonest mistakes are listed
-# Characters that move the cursor, start an escape sequence or turn the line's direction.
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Characters that move the cursor, start an escape sequence, turn the line, or that XML forbids.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def draw_tree(tree: Tree) -> str:
@@ -35,6 +37,36 @@ def draw_tree(tree: Tree) -> str:
 
     *_, root = tree.fold(leaf, inner)
     return _outline(root, children, texts)
+
+
+def draw_phrases(trees: Sequence[Tree], heat: Heat | None = None, colour: bool = False) -> str:
+    """Outlines of binary trees, with each node's value and label in front of its words."""
+    labels = [harmless(label or "") for tree in trees for label in tree.labels]
+    numbers = list(map(heat.scale.number, heat.values)) if heat else []
+    label_width, number_width = max(map(_width, labels)), max(map(len, numbers), default=0)
+
+    def margin(node: int) -> str:
+        cells = []
+        if heat:
+            cells.append(f" {numbers[node]:>{number_width}} ")
+        if heat and colour:
+            red, green, blue = (round(part / 51) for part in heat.scale.rgb(heat.values[node]))
+            cells[0] = f"\x1b[38;5;16;48;5;{16 + 36 * red + 6 * green + blue}m{cells[0]}\x1b[0m"
+        if label_width:
+            cells.append(labels[node] + " " * (label_width - _width(labels[node]) + 1))
+        return " ".join([*cells, ""])
+
+    drawings, first = [], 0
+    for tree in trees:
+        spans = tree.spans()
+        texts = [
+            shortened(tree.words, *span) if n else None for span, n in zip(spans, tree.arities)
+        ]
+        lines = draw_tree(replace(tree, labels=tuple(texts))).split("\n")
+        downwards = sorted((start, -end, node) for node, (start, end) in enumerate(spans, first))
+        drawings.append("\n".join(margin(at[-1]) + line for at, line in zip(downwards, lines)))
+        first += len(spans)
+    return "\n\n".join(drawings)
 
 
 def draw_dependencies(sentence: Sentence) -> str:
@@ -93,6 +125,18 @@ def draw_label_report(scores: LabelScores) -> str:
         matrix = [["commonest mistakes (gold → predicted)", "count"]]
         matrix += [[pair, str(-count)] for count, pair in mistakes[:_MAX_CONFUSED]]
     return "\n\n".join(map(_table, (summary, labels, matrix)))
+
+
+def draw_columns(rows: list[list[str]]) -> str:
+    """Rows of text in aligned columns."""
+    return _table(rows, text_columns=len(rows[0]))
+
+
+def shortened(words: Sequence[str], start: int, end: int, most: int = 8) -> str:
+    """The phrase `words[start:end]`, without its middle if it has more than `most` words."""
+    if end - start <= most:
+        return " ".join(words[start:end])
+    return " ".join([*words[start : start + most // 2], "…", *words[end - most // 2 : end]])
 
 
 def harmless(text: str) -> str:
