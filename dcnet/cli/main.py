@@ -16,7 +16,7 @@ import dcnet
 from dcnet.errors import DcnetError, SettingsError
 from dcnet.pipeline.plugins import Plugin
 
-COMMANDS = ("tag", "parse", "classify", "match", "train", "evaluate", "info", "data")
+COMMANDS = ("tag", "parse", "classify", "match", "explain", "train", "evaluate", "info", "data")
 
 
 class Commands(click.Group):

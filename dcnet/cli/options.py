@@ -11,6 +11,8 @@ from dcnet.text.limits import MAX_BEAM
 
 Decorator = Callable[[Any], Any]
 
+DRAWN_EXTENSIONS = {".svg": "svg", ".html": "html", ".htm": "html"}  # of -o, and their formats
+
 
 def together(*decorators: Decorator) -> Decorator:
     """One decorator that adds these options, in this order."""

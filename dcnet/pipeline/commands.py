@@ -12,11 +12,12 @@ from dcnet.nn.modelfile import decode_model, model_bytes
 from dcnet.pipeline.annotator import CHUNK_WORDS, TAGS
 from dcnet.pipeline.inputs import Reading
 from dcnet.pipeline.loading import build, locate
-from dcnet.pipeline.outputs import PREDICTION_FORMATS, SENTENCE_FORMATS
+from dcnet.pipeline.outputs import DOCUMENTS, PREDICTION_FORMATS, SENTENCE_FORMATS, VIEWS
 from dcnet.pipeline.plugins import Plugin
 from dcnet.pipeline.streaming import batches
 from dcnet.pipeline.tree_maker import size_of
 from dcnet.text.files import Source
+from dcnet.text.limits import MAX_DRAWN_WORDS
 from dcnet.text.sentences import Sentence
 
 
@@ -29,6 +30,7 @@ class Job:
     phrases: bool = False
     beam: int = 1
     per_sentence: bool = False
+    layer: str | None = None  # the one kind of tree for a format among `VIEWS`
     plugin: Plugin | None = None  # for workers to run; the caller has run it already
 
 
@@ -47,7 +49,10 @@ def run(
     loaded = build(decode_model(data, str(model)), str(model))
     _check(job, loaded, str(model))
     items = chain.from_iterable(_read(job, loaded, source, reading) for source in sources)
-    chunks = _numbered(batches(items, size_of, CHUNK_WORDS, batch_size))
+    whole = job.format in DOCUMENTS
+    chunks = _numbered(
+        [_whole(items)] if whole else batches(items, size_of, CHUNK_WORDS, batch_size)
+    )
     if jobs == 1 and not scheduler:
         yield from (answer(loaded, job, *chunk) for chunk in chunks)
         return
@@ -64,6 +69,12 @@ def answer(model: Any, job: Job, first: int, items: list[Any]) -> str:
     if job.command in ("classify", "match"):
         predictions = getattr(model, job.command)(items, per_sentence=job.per_sentence)
         return "".join([PREDICTION_FORMATS[job.format](one, job.phrases) for one in predictions])
+    if job.format in VIEWS:
+        from dcnet.pipeline.parse_views import view
+
+        return view(
+            model, items, job.format, job.layer, beam=job.beam, per_sentence=job.per_sentence
+        )
     layers = _layers(job, model)
     if SENTENCE_FORMATS[job.format].layers:  # so that a given column is never shown as an answer
         items = [Sentence(sentence.forms) for sentence in items]
@@ -90,6 +101,8 @@ def _check(job: Job, model: Any, name: str) -> None:
         raise ModelError(f"{name}: it was trained without tags; try parse --format brackets")
     if job.command != "parse":
         return
+    if job.layer and job.layer not in model.layers:
+        raise ModelError(f"{name}: it was trained without {job.layer}; leave out --layer")
     if job.format in ("brackets", "binary", "outline") and "constituents" not in model.layers:
         raise ModelError(f"{name}: it was trained without constituency trees; try --format conllu")
     if job.format in ("conllu", "jsonl", "tsv") and "dependencies" not in model.layers:
@@ -102,6 +115,19 @@ def _read(job: Job, model: Any, source: Source, reading: Reading) -> Iterator[An
     if job.command == "classify":
         return reading.texts(source, model.make_trees)
     return reading.sentences(source, model.tokenizer)
+
+
+def _whole(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """All the input as one chunk. Too much is refused before any of it is parsed."""
+    chunk, words = [], 0
+    for sentence in filter(None, sentences):
+        if (words := words + len(sentence)) > MAX_DRAWN_WORDS:
+            raise DataError(
+                f"the input is over {MAX_DRAWN_WORDS:,} words, the limit for one drawn document; "
+                "give a part of it, or use --format tree"
+            )
+        chunk.append(sentence)
+    return chunk
 
 
 def _numbered(chunks: Iterable[list[Any]]) -> Iterator[tuple[int, list[Any]]]:

@@ -1,6 +1,7 @@
 """`dcnet.neurons`: the phrases of a corpus that move each neuron most (the paper's Table 5)."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,9 +9,10 @@ import numpy as np
 from dcnet.errors import DataError, SettingsError
 from dcnet.nn.graph import Array
 from dcnet.pipeline.inputs import Reading
+from dcnet.pipeline.joint import Joint
 from dcnet.pipeline.probe import is_dynamic, no_neurons, tree_model, z_of
 from dcnet.pipeline.streaming import batches
-from dcnet.pipeline.tree_maker import as_items
+from dcnet.pipeline.tree_maker import TEXT_WORDS, as_items, size_of
 from dcnet.text.files import Source, is_source
 from dcnet.text.sentences import Sentence
 from dcnet.text.trees import Tree, is_tree
@@ -100,9 +102,18 @@ def _trees(model: Any, items: Iterable[Any]) -> Iterator[Tree]:
     if model.texts == 1:
         yield from filter(None, (prediction.tree for prediction in model.classify(items)))
         return
-    for item in items:
-        alone = isinstance(item, str | Sentence) or is_tree(item)
-        yield from filter(None, model.trees_of((item, item))[:1] if alone else model.trees_of(item))
+    for batch in batches(chain.from_iterable(map(_sides, items)), size_of, TEXT_WORDS):
+        for tree in filter(None, model.make_trees(batch)):
+            yield model.trees_of((tree, tree))[0] if isinstance(model, Joint) else tree
+
+
+def _sides(item: Any) -> Sequence[Any]:
+    """The texts of a pair, which a matcher encodes apart, or a lone text."""
+    if isinstance(item, str | Sentence) or is_tree(item):
+        return [item]
+    if not isinstance(item, tuple | list) or len(item) != 2:
+        raise DataError(f"expected a text, a tree or a pair of them, found {item!r:.60}")
+    return item
 
 
 def _best(so_far: list[Excitation], values: Array, spans: list[Span], top: int) -> list[Excitation]:

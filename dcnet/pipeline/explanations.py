@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from dcnet.errors import DataError, SettingsError
+from dcnet.errors import DataError
 from dcnet.nn.graph import Array
 from dcnet.pipeline.predictions import Phrase, Prediction
-from dcnet.pipeline.probe import is_dynamic, no_neurons, tree_model, z_of
+from dcnet.pipeline.probe import check_neuron, is_dynamic, no_neurons, tree_model, z_of
 from dcnet.text.trees import Tree
 from dcnet.views.colours import Heat, Scale
 from dcnet.views.drawing import captioned, heat_pictures
@@ -85,8 +85,7 @@ class Explanation:
         if neuron is not None:
             if self.z is None:
                 raise no_neurons(self.cell)
-            if not 0 <= neuron < self.z.shape[1]:
-                raise SettingsError(f"neuron must be from 0 to {self.z.shape[1] - 1}, not {neuron}")
+            check_neuron(neuron, self.z.shape[1])
             values = self.z[:, neuron].tolist()
             # With three decimals at most, every neuron's numbers fit the same boxes.
             return Heat(values, Scale.around_zero([*values, 0.01], f"neuron {neuron}"))

@@ -73,6 +73,8 @@ SENTENCE_FORMATS = {
     "tree": SentenceFormat(_drawn_sentence, ("upos", "dependencies")),
     "outline": SentenceFormat(_outline, ("constituents",)),
 }
+DOCUMENTS = ("svg", "html")  # one for the whole input
+VIEWS = (*DOCUMENTS, "steps")  # the formats of `parse_views`
 
 
 def _label_row(prediction: Prediction, phrases: bool) -> str:

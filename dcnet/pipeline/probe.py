@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dcnet.errors import ModelError
+from dcnet.errors import ModelError, SettingsError
 from dcnet.models.cells import Cell
 from dcnet.models.dynamic import Dynamic
 from dcnet.nn.graph import Array, Expression, State, new_graph, to_rows
@@ -52,6 +52,12 @@ def no_neurons(cell: str) -> ModelError:
     return ModelError(
         f"the cell {cell} has no meta network, and so no neurons; dc-treelstm and dc-recnn have"
     )
+
+
+def check_neuron(neuron: int, size: int) -> None:
+    """Refuse a number that no neuron has."""
+    if not 0 <= neuron < size:
+        raise SettingsError(f"neuron must be from 0 to {size - 1}, not {neuron}")
 
 
 def z_of(model: Any, trees: Sequence[Tree]) -> Array:

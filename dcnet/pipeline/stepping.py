@@ -74,7 +74,8 @@ def steps_of(
     for batch in batches(sentences, len, 1 if per_sentence else GRAPH_WORDS // beam**0.75):
         spoken = list(filter(None, batch))
         with new_graph():
-            parses = iter(spoken and parser.network.predict(spoken, [layer], beam, per_sentence))
+            found = parser.network.predict(spoken, [layer], beam, per_sentence) if spoken else []
+        parses = iter(found)
         for forms in batch:
             yield Steps(_replay(forms, next(parses)[layer], layer) if forms else ())
 

@@ -5,6 +5,7 @@ from dcnet.errors import DataError
 MAX_WORDS = 2_000  # in a sentence or tree that arrives already split
 MAX_TEXT_WORDS = 10_000  # in a raw text that gets one label
 MAX_NODES = 10 * MAX_WORDS  # in a bracketed tree, whose unary chains could be endless
+MAX_DRAWN_WORDS = 10_000  # in one SVG or HTML document of parses, which is made in memory
 MAX_BEAM = 64  # parses kept for a sentence
 MAX_LINE = 10_000_000  # characters in a line of a line-based file
 
