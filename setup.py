@@ -6,6 +6,7 @@ from setuptools import find_packages, setup
 
 CLUSTER = ["dask[distributed]"]
 EXPERIMENTS = ["matplotlib>=3.7", "scipy"]
+LESSONS = ["ipykernel", "jupytext", "matplotlib>=3.7", "nbclient"]  # enough to execute them
 
 setup(
     name="dcnet",
@@ -35,7 +36,8 @@ setup(
     extras_require={
         "cluster": CLUSTER,
         "experiments": EXPERIMENTS,
-        "test": ["hypothesis", "pytest", "udtools==0.2.9", *CLUSTER, *EXPERIMENTS],
+        "notebooks": ["jupyterlab", *LESSONS],
+        "test": ["hypothesis", "pytest", "udtools==0.2.9", *CLUSTER, *EXPERIMENTS, *LESSONS],
         "lint": ["import-linter", "mypy", "ruff", "types-regex", "types-tqdm"],
     },
     entry_points={"console_scripts": ["dcnet = dcnet.cli.main:main"]},
