@@ -44,15 +44,14 @@ class Explanation:
         """The trees, coloured by each phrase's prediction or by one neuron of `z`."""
         heat = self._heat(neuron)
         pictures = heat_pictures(self._labelled(neuron is None and self._many_labels), heat)
-        return captioned(self._verdict, [*pictures, legend(heat.scale)] if heat else pictures)
+        return captioned(self._title, [*pictures, legend(heat.scale)] if heat else pictures)
 
     def html(self, neuron: int | None = None) -> str:
         """A self-contained page on which the reader picks the neuron; it opens on `neuron`."""
         choices = [None, *range(0 if self.z is None else self.z.shape[1])]
         heats = [heat for heat in map(self._heat, choices) if heat]
-        texts = " / ".join(shortened(tree.words, 0, len(tree.words), 50) for tree in self.trees)
         trees, notes = self._labelled(self._many_labels), list(map(_note, self.phrases))
-        return explorer(f"{texts} → {self._verdict}", trees, heats, notes, self._heat(neuron))
+        return explorer(self._title, trees, heats, notes, self._heat(neuron))
 
     def text(self, neuron: int | None = None, *, colour: bool = False) -> str:
         """The drawing for a terminal, with ANSI colours if asked."""
@@ -65,6 +64,12 @@ class Explanation:
 
     def __repr__(self) -> str:
         return self.text()
+
+    @property
+    def _title(self) -> str:
+        """The texts as they were typed, which their tokens may not show, and the label."""
+        texts = (text.split() for text in self.prediction.texts)
+        return " / ".join(shortened(own, 0, len(own), 50) for own in texts) + f" → {self._verdict}"
 
     @property
     def _verdict(self) -> str:

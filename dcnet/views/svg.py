@@ -66,7 +66,7 @@ def paragraph(words: str, width: float) -> Picture:
     """A caption, in lines about as wide as the drawing that it goes with."""
     lines: list[str] = []
     for word in words.split():
-        if lines and text_width(f"{lines[-1]} {word}") <= min(max(width, 480), PAGE_WIDTH):
+        if lines and text_width(f"{lines[-1]} {word}") <= min(max(width, 560), PAGE_WIDTH):
             lines[-1] += f" {word}"
         else:
             lines.append(word)

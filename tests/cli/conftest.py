@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 import dcnet
 from dcnet.cli.main import main
-from dcnet.pipeline import commands, tree_maker
-from dcnet.pipeline.loading import build
+from dcnet.pipeline import commands, probe, tree_maker
+from dcnet.pipeline.loading import build, load
 from tests.pipeline import samples
 
 
@@ -41,6 +41,7 @@ def run(tmp_path, monkeypatch, caplog, _bundled):
     # DyNet never frees weights, so the bundled models are built once for all tests.
     monkeypatch.setattr(commands, "build", lambda s, name: _bundled.get(name) or build(s, name))
     monkeypatch.setattr(tree_maker, "load", _bundled.__getitem__)
+    monkeypatch.setattr(probe, "load", lambda name: _bundled.get(name) or load(name))
 
     def invoke(line, stdin=None, status=0):
         caplog.clear()
