@@ -18,7 +18,8 @@ RANKED_VECTORS = 41_743  # the lines of the vector file that were chosen by freq
 @click.option("--epochs", default=45)
 @click.option("--resume", is_flag=True)
 def main(work: Path, epochs: int, resume: bool) -> None:
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("dcnet").setLevel(logging.INFO)
     data = data_folder()
     trees = constituency_treebanks(data)
     # CRAFT is biomedical and five times the size of the others, so it gives a tenth of its trees.

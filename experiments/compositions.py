@@ -12,7 +12,7 @@ from experiments.protocol import Run
 from experiments.records import RESULTS
 
 CELLS = ("none", "tanh", "treelstm", "dc-recnn", "dc-treelstm")
-BUDGET = {"epochs": 3, "rate": 0.003, "decay": 0.4, "dropout": 0.15}
+BUDGET = {"epochs": 2, "rate": 0.003, "decay": 0.6, "dropout": 0.1}
 
 
 def train_with_cell(cell: str, seed: int) -> dict[str, float]:

@@ -25,7 +25,7 @@ from experiments.records import RESULTS, Record, add_record, read_records, summa
 from parsers.settings import LOSSES
 
 METRICS = ("Words", "Sentences", "UPOS", "XPOS", "UFeats", "Lemmas", "UAS", "LAS")
-EPOCHS = 8
+EPOCHS = 5
 
 
 def part_of_ewt(part: str) -> Path:

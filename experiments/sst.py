@@ -65,7 +65,7 @@ EXPERIMENT = Experiment(
         "dc-treelstm": 87.8,
     },
     # A DCNN reads each labelled phrase anew, at ten times the cost of the others.
-    sizes=lambda model: {"meta": 30, "z": 30} | ({"epochs": 6} if model == "dcnn" else {}),
+    sizes=lambda model: {"meta": 30, "z": 30} | ({"epochs": 4} if model == "dcnn" else {}),
     recipes={"best": {"epochs": 12}},
     variants=("five-way", "gold-trees", "parser-trees", "left-branching", "joint"),
 )
