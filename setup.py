@@ -5,7 +5,7 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 CLUSTER = ["dask[distributed]"]
-EXPERIMENTS = ["matplotlib>=3.7", "scipy"]
+EXPERIMENTS = ["matplotlib>=3.7", "scipy", "udtools==0.2.9"]
 LESSONS = ["ipykernel", "jupytext", "matplotlib>=3.7", "nbclient"]  # enough to execute them
 
 setup(
@@ -41,7 +41,6 @@ setup(
             "hypothesis",
             "playwright",
             "pytest",
-            "udtools==0.2.9",
             *CLUSTER,
             *EXPERIMENTS,
             *LESSONS,

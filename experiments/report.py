@@ -1,12 +1,16 @@
 """Turn the records into docs/results.md, with its pictures in `figures` beside it."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
 
 from dcnet.cli.main import reported
 from experiments import figures, tables
-from experiments.records import RESULTS
+from experiments.compositions import BUDGET
+from experiments.ewt import EPOCHS
+from experiments.protocol import Run
+from experiments.records import RESULTS, Record, read_records
 from experiments.study import Study, read_study
 
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
@@ -14,9 +18,11 @@ FINDINGS = Path(__file__).with_name("findings.md")
 FIGURES = {"z-sweep.svg": figures.z_sweep, "parameters.svg": figures.parameters}
 
 
-def page(study: Study) -> str:
+def page(study: Study, ewt: Mapping[Run, Record] | None = None) -> str:
     """The report in Markdown, with the findings after its opening if there are any."""
     findings = FINDINGS.read_text(encoding="utf-8") + "\n" if FINDINGS.exists() else ""
+    losses = {"dev": "Development UPOS", "test": "Test UPOS"}
+    cells = {"dev": "Development LAS", "test": "Test LAS", "words_per_second": "Words a second"}
     return f"""\
 # Results
 
@@ -65,6 +71,27 @@ phrases, so all three kinds on SST are trained on root labels alone.
 
 {tables.five_way(study)}
 
+## Parsing and composing in one pass
+
+DC-TreeLSTM under `tuned` on SST's test set. The [joint model](parsers.md#the-joint-model) is given
+tokens alone. Transition accuracy is that of the next action after gold ones; brackets are
+unlabelled.
+
+{tables.joint(study)}
+
+## The tagger's losses
+
+The tutorial's tagger on EWT's gold words, after {EPOCHS} epochs: `python -m experiments.ewt`.
+
+{tables.on_ewt(ewt or {}, "tagger", losses)}
+
+## The parser's compositions
+
+The dependency parser on EWT's gold words, after {BUDGET["epochs"]} epochs, which is far from
+converged: `python -m experiments.compositions`. Speed is by processor time on one thread.
+
+{tables.on_ewt(ewt or {}, "parser", cells)}
+
 ## Figure 4: the size of `z`
 
 DC-RecNN under `tuned`. The dotted line is the size that the paper chose, which the tables use.
@@ -102,7 +129,7 @@ def main(results: Path, output: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for name, draw in FIGURES.items():
             (folder / name).write_bytes(figures.svg(draw, study))
-        output.write_bytes(page(study).encode())
+        output.write_bytes(page(study, read_records(results / "ewt.jsonl")).encode())
 
 
 if __name__ == "__main__":

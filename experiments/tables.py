@@ -1,12 +1,13 @@
 """The report's tables, in Markdown."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from statistics import mean
 
 from dcnet.models.settings import ClassifierSettings, MatcherSettings
 from experiments.intervals import Scores, paired_difference
-from experiments.protocol import MAIN, TWINS, Experiment
+from experiments.protocol import MAIN, TWINS, Experiment, Run
 from experiments.records import Record, summary
 from experiments.study import MODELS, Results, Study, classification
 
@@ -108,6 +109,28 @@ def five_way(study: Study) -> str:
         or (model, recipe) == ("dc-treelstm", "tuned")
     )
     return _table(["Model", "Recipe", "Test"], rows)
+
+
+def joint(study: Study) -> str:
+    """The joint DC-TreeLSTM from SST's tokens, against the same cell on gold trees."""
+    own = partial(study["SST"].scores, "dc-treelstm")
+    tokens = own(variant="joint")
+    gold = {key: score for key, score in own().items() if key in tokens}
+    parsing = (own(variant="joint", field=name) for name in ("transition_accuracy", "bracket_f1"))
+    header = ["Joint", "On gold trees", "Difference", "Transition accuracy", "Bracket F1"]
+    return _table(
+        header, [[_ours(tokens), _ours(gold), _difference(tokens, gold), *map(_ours, parsing)]]
+    )
+
+
+def on_ewt(records: Mapping[Run, Record], model: str, fields: Mapping[str, str]) -> str:
+    """A row for each run of the `tagger` or the `parser`; `fields` gives the columns' titles."""
+    rows = (
+        [f"`{run.variant}`", str(run.seed), *(f"{record[name]:,}" for name in fields)]
+        for run, record in records.items()
+        if run.model == model
+    )
+    return _table(["Setting", "Seed", *fields.values()], rows)
 
 
 def settings(study: Study) -> str:

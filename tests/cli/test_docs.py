@@ -43,3 +43,22 @@ def test_the_python_runs(run, capsys):
     printed = capsys.readouterr().out
     assert printed.startswith("I I PRON PRP") and "A warm film. positive" in printed
     assert printed.endswith(run("parse story.txt").out)
+
+
+def test_the_readme_shows_what_the_commands_print(run, monkeypatch):
+    monkeypatch.chdir(DOCS.parent)
+    _, parse, classify = examples("../README.md", "console").split("$ ")
+    assert (
+        run("parse --format tree", "I saw her duck.").out.strip() == parse.split("\n", 1)[1].strip()
+    )
+    command, shown = classify.split("\n", 1)
+    printed = run(command.removeprefix("dcnet ")).out
+    for ours, theirs in zip(printed.splitlines(), shown.splitlines(), strict=True):
+        (label, chance, text), expected = ours.split("\t"), theirs.split("\t")
+        assert [label, text] == expected[::2]
+        assert float(chance) == pytest.approx(float(expected[1]), abs=1e-3)
+
+
+def test_the_readmes_python_runs(capsys):
+    exec(examples("../README.md", "python"), {})
+    assert "('saw', 'VERB', 0)" in capsys.readouterr().out
