@@ -41,6 +41,7 @@ def main(work: Path, epochs: int, resume: bool) -> None:
         vectors=vector_file(300),
         max_vectors=RANKED_VECTORS,
         epochs=epochs,
+        rate=0.002,
         decay=0.04,
         average=0.7,
     )

@@ -49,6 +49,7 @@ RECIPES: dict[str, dict[str, Any]] = {
     "tuned": {},
     "tutorial": {
         "words": "fallback",
+        "rate": 0.002,
         "min_count": 6,
         "word_size": 128,
         "char_size": 20,

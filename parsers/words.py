@@ -17,15 +17,16 @@ from parsers.settings import TaggerSettings
 _ENDS = 10  # characters read from each end of a longer word, which bounds the cost of a URL
 
 
-def _table(params: Parameters, vocabulary: Vocabulary, size: int) -> Any:
-    return params.table("table", params.random.uniform(-0.1, 0.1, (len(vocabulary), size)))
+def _table(params: Parameters, vocabulary: Vocabulary, size: int, limit: float = 0.1) -> Any:
+    return params.table("table", params.random.uniform(-limit, limit, (len(vocabulary), size)))
 
 
 class Spelling:
     """A character BiLSTM. A word is the last output of each direction."""
 
     def __init__(self, params: Parameters, settings: TaggerSettings, known: Vocabulary) -> None:
-        self.known, self.table = known, _table(params, known, settings.char_size)
+        # Faint characters would be drowned out at first, which a small treebank cannot afford.
+        self.known, self.table = known, _table(params, known, settings.char_size, limit=1)
         self.lstm = BiLstm(params, [settings.char_size], settings.char_hidden)
 
     def __call__(self, forms: Sequence[str], per_sentence: bool) -> State:

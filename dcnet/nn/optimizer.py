@@ -19,7 +19,7 @@ class Optimizer:
     def __init__(self, params: Parameters, settings: TrainingSettings) -> None:
         self.params, self.settings = params, settings
         self.adagrad = settings.optimizer == "adagrad"
-        self.rate = settings.rate or (0.02 if self.adagrad else 0.002)
+        self.rate = settings.rate or (0.02 if self.adagrad else 0.004)
         if self.adagrad:
             self.trainer = dy.AdagradTrainer(params.collection, self.rate, eps=_EPS)
         else:

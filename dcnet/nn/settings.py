@@ -26,7 +26,7 @@ class TrainingSettings:
     patience: int = setting(0, "Stop after this many epochs without a better score; 0 never does.")
     batch_size: int = setting(32, "Examples to an update.", least=1)
     optimizer: str = setting("adagrad", "The update rule.", choices=("adagrad", "adam"))
-    rate: float = setting(0.0, "The learning rate; 0 means 0.02 for AdaGrad and 0.002 for Adam.")
+    rate: float = setting(0.0, "The learning rate; 0 means 0.02 for AdaGrad and 0.004 for Adam.")
     decay: float = setting(0.0, "The share by which the rate falls after each epoch.", below=1)
     clip: float = setting(5.0, "The greatest norm of a gradient; 0 sets no bound.")
     l2: float = setting(0.0, "The L2 penalty on weights outside the word tables.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import count, repeat
 from typing import TYPE_CHECKING
 
@@ -29,7 +29,6 @@ _SPELLINGS = dict.fromkeys(["``", "''", "“", "”", "„"], '"') | {
 }
 
 
-@lru_cache(maxsize=1 << 15)
 def key(word: str) -> str:
     """A word in lower case, with treebank escapes undone and one spelling for each quote mark."""
     word = word.lower()

@@ -93,11 +93,11 @@ def test_stanford_trees_follow_the_parent_pointers(write):
 
 def test_sicks_stanford_trees_line_up_with_its_sentences(real, data):
     split = sick.split(run(variant="stanford-trees"))
-    assert (len(split.dev), len(split.test)) == (500, 4927)
+    assert (len(split.dev), len(split.test)) == (495, 4927)  # five development pairs are test pairs
     assert 4400 < len(split.train) <= 4500
-    assert not {row[:2] for row in split.train} & {row[:2] for row in split.test}
+    assert not {row[:2] for row in split.train + split.dev} & {row[:2] for row in split.test}
     _, *lines = (data / "sick" / "SICK_trial.txt").read_text().splitlines()
-    for (a, b, label), line in zip(split.dev, lines, strict=True):
+    for (a, b, label), line in zip(sick.read("dev", "stanford-trees"), lines, strict=True):
         _, first, second, _, gold = line.split("\t")
         assert a.is_binary and b.is_binary and label == gold
         assert "".join(a.words + b.words) == "".join((first + second).split())
