@@ -22,9 +22,11 @@ BEST = {
 def settings_of(experiment: Experiment, run: Run) -> tuple[dict[str, Any], Literal[50, 100, 300]]:
     """Every setting of a run, and the size of its vectors.
 
-    A data set's script can change each recipe, and a variant such as `meta=5,z=5` changes more.
+    A data set's script can change a recipe for all models (`tuned`) or for one (`tuned recnn`),
+    and a variant such as `meta=5,z=5` changes more.
     """
     layers = [(RECIPES | {"best": BEST})[run.recipe], experiment.recipes.get(run.recipe, {})]
+    layers.append(experiment.recipes.get(f"{run.recipe} {run.model}", {}))
     changes = dict(_change(part) for part in run.variant.split(",") if "=" in part)
     own = {"cell": run.model, "seed": run.seed} | experiment.sizes(run.model)
     kind = MatcherSettings if experiment.pairs else ClassifierSettings

@@ -130,7 +130,11 @@ class TreeLSTM(Cell, name="treelstm"):
 
 
 class RNTN(RecNN, name="rntn"):
-    """Socher et al. (2013): `h = tanh(uᵀ V u + W u + b)`, where `u = [hl; hr]`."""
+    """Socher et al. (2013): `h = tanh(uᵀ V u + W u + b)`, where `u = [hl; hr]`.
+
+    `V` is stored times `2d`. At the common rate, its `4d²` steps for each output would add up
+    and saturate the `tanh`.
+    """
 
     usual_size = 25
 
@@ -142,7 +146,7 @@ class RNTN(RecNN, name="rntn"):
     def compose(self, left: State, right: State) -> State:
         u = dy.concatenate([left[0], right[0]])
         (linear,) = self.pair(left[0], right[0])
-        v_u = dy.reshape(self.tensor(u), self.shape)
+        v_u = dy.reshape(self.tensor(u * self.shape[1] ** -1), self.shape)
         return (dy.tanh(dy.affine_transform([linear, v_u, u])),)
 
 

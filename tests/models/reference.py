@@ -74,7 +74,7 @@ class RecNN:
 class RNTN(RecNN):
     def compose(self, left, right):
         u, d = np.concatenate([left[0], right[0]]), len(left[0])
-        tensor = np.array([u @ self.w["V/W0"][k::d] @ u for k in range(d)])
+        tensor = np.array([u @ self.w["V/W0"][k::d] @ u / (2 * d) for k in range(d)])
         return (np.tanh(tensor + affine(self.w, "pair", left[0], right[0])),)
 
 
