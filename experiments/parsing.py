@@ -10,8 +10,9 @@ import dcnet
 from dcnet.pipeline.loading import locate
 from dcnet.pipeline.streaming import batches
 from dcnet.pipeline.tree_maker import TEXT_WORDS, TreeMaker, size_of
-from dcnet.text.files import read_lines, replacing
+from dcnet.text.files import read_lines
 from dcnet.text.trees import Tree
+from dcnet.text.writing import replacing
 
 
 def parsed(texts: Sequence[str]) -> list[Tree]:

@@ -15,8 +15,8 @@ import numpy as np
 from platformdirs import user_cache_path
 
 import dcnet
-from dcnet.text.files import replacing
 from dcnet.text.trees import Tree
+from dcnet.text.writing import replacing
 from experiments.ewt import part_of_ewt
 from experiments.parsing import parsed
 from experiments.sst import raw_text

@@ -17,8 +17,9 @@ from dcnet.pipeline.inputs import MODES
 from dcnet.pipeline.model import check_output
 from dcnet.pipeline.probe import check_neuron, tree_model
 from dcnet.text.brackets import parse_tree
-from dcnet.text.files import extension_of, read_lines, replacing
+from dcnet.text.files import extension_of, read_lines
 from dcnet.text.limits import MAX_LINE
+from dcnet.text.writing import replacing
 from dcnet.views.pages import page
 
 log = logging.getLogger("dcnet")

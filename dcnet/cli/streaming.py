@@ -11,7 +11,7 @@ from dcnet.cli import options
 from dcnet.pipeline.commands import Job, run
 from dcnet.pipeline.inputs import Reading
 from dcnet.pipeline.model import check_output
-from dcnet.text.files import replacing
+from dcnet.text.writing import replacing
 
 
 def streaming_options(

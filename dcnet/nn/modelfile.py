@@ -15,7 +15,8 @@ import safetensors.numpy
 
 from dcnet.errors import ModelError
 from dcnet.nn.graph import Array
-from dcnet.text.files import Source, replacing
+from dcnet.text.files import Source
+from dcnet.text.writing import replacing
 
 FORMAT = 1
 MAX_BYTES = 2**31

@@ -16,7 +16,7 @@ from urllib.request import urlopen
 from tqdm import tqdm
 
 from dcnet.errors import DataError
-from dcnet.text.files import replacing
+from dcnet.text.writing import replacing
 
 TIMEOUT = 60.0  # seconds of silence from a server
 _BLOCK = 2**16

@@ -1,4 +1,4 @@
-"""Reading text as a stream, and replacing a file in one step."""
+"""Reading text as a stream."""
 
 import codecs
 import gzip
@@ -7,9 +7,9 @@ import os
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import IO, Any, TypeGuard
+from typing import Any, TypeGuard
 
 from dcnet.errors import DataError, SettingsError
 from dcnet.text.limits import MAX_LINE
@@ -93,27 +93,6 @@ def split_lines(pieces: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
             raise DataError(f"{name}:{number}: the line is over {MAX_LINE:,} characters")
     if rest:
         yield number, rest
-
-
-@contextmanager
-def replacing(path: Source) -> Iterator[IO[bytes]]:
-    """Write beside `path` and rename, so that a failure at any moment leaves the old file whole."""
-    if is_stream(Path(path)):
-        with Path(path).open("wb") as stream:
-            yield stream
-        return
-    target = Path(path).resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
-    try:
-        with draft.open("wb") as stream:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            yield stream
-        draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _open(source: Source) -> AbstractContextManager[Any]:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from dcnet.errors import SettingsError
-from dcnet.text.files import Source, extension_of, replacing
+from dcnet.text.files import Source, extension_of
+from dcnet.text.writing import replacing
 from dcnet.views.colours import Scale
 from dcnet.views.terminal import harmless
 

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from dcnet.errors import DataError, SettingsError
-from dcnet.text.files import extension_of, read_lines, read_text, replacing
+from dcnet.text.files import extension_of, read_lines, read_text
 from dcnet.text.limits import MAX_LINE
 
 
@@ -63,15 +63,3 @@ def test_unreadable_files_are_named(write, tmp_path):
 def test_an_endless_line_is_refused(write):
     with pytest.raises(DataError, match=":2: the line is over"):
         list(read_lines(write("a\n" + "b" * (MAX_LINE + 1))))
-
-
-def test_a_file_is_replaced_whole_or_not_at_all(write):
-    path = write("old")
-    with pytest.raises(KeyboardInterrupt), replacing(path) as stream:
-        stream.write(b"half")
-        raise KeyboardInterrupt
-    assert path.read_text() == "old"
-    with replacing(path) as stream:
-        stream.write(b"new")
-    assert path.read_text() == "new"
-    assert list(path.parent.iterdir()) == [path]
