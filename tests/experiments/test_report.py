@@ -10,7 +10,7 @@ from dcnet.models.settings import ClassifierSettings
 from experiments import figures, report, tables
 from experiments.intervals import paired_difference
 from experiments.protocol import Run
-from experiments.records import RESULTS, add_record
+from experiments.records import RESULTS, add_record, read_records
 from experiments.study import read_study
 
 
@@ -202,5 +202,5 @@ def test_findings_follow_the_opening_word_for_word(tmp_path, monkeypatch):
 
 @pytest.mark.skipif(not report.PAGE.exists(), reason="docs/results.md has not been made")
 def test_the_committed_page_is_what_the_committed_records_give():
-    expected = report.page(read_study(RESULTS))
+    expected = report.page(read_study(RESULTS), read_records(RESULTS / "ewt.jsonl"))
     assert report.PAGE.read_text(encoding="utf-8") == expected, "run python -m experiments.report"
