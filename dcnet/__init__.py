@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         ModelError as ModelError,
         SettingsError as SettingsError,
         TrainingError as TrainingError,
+        WorkerError as WorkerError,
     )
     from dcnet.models.cells import Cell as Cell, Sizes as Sizes
     from dcnet.models.settings import (
@@ -56,7 +57,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
-    "dcnet.errors": "DataError DcnetError ModelError SettingsError TrainingError",
+    "dcnet.errors": "DataError DcnetError ModelError SettingsError TrainingError WorkerError",
     "dcnet.models.cells": "Cell Sizes",
     "dcnet.models.settings": "ClassifierSettings MatcherSettings",
     "dcnet.nn.graph": "new_graph",
