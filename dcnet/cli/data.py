@@ -2,6 +2,7 @@
 
 import click
 
+from dcnet.cli.output import write
 from dcnet.pipeline import datasets
 from dcnet.pipeline.catalogue import SETS
 
@@ -24,13 +25,13 @@ def fetch(names: tuple[str, ...]) -> None:
     chosen = {name: datasets.data_set(name) for name in names}  # a bad name fails before any work
     for name, own in chosen.items():
         click.echo(f"{name}: {own.terms}", err=True)
-        click.echo(datasets.fetch(name))
+        write([f"{datasets.fetch(name)}\n"])
 
 
 @data.command("list")
 def list_sets() -> None:
     """Show each set, its licence and whether it is here."""
-    click.echo(f"In {datasets.data_folder()}:")
+    write([f"In {datasets.data_folder()}:\n"])
     for name, own in SETS.items():
         state = "present" if datasets.is_present(name) else "missing"
-        click.echo(f"{name:<11} {state}  {own.about}. Licence: {own.licence}")
+        write([f"{name:<11} {state}  {own.about}. Licence: {own.licence}\n"])

@@ -7,6 +7,8 @@ import click
 
 import dcnet
 from dcnet.cli import options
+from dcnet.cli.output import check, write
+from dcnet.pipeline.loading import locate
 from dcnet.views.terminal import draw_scores
 
 _FOR_LABELS = ("text_columns", "label_column", "label_map")
@@ -31,6 +33,7 @@ _FOR_SYNTAX = ("tag_column", "raw", "beam")
 @click.pass_context
 def evaluate(context: click.Context, /, model: str, gold: str, as_json: bool, **given: Any) -> None:
     """Score MODEL on the GOLD file, in percentages."""
+    check("-", [locate(model), gold])
     loaded = dcnet.load(model)
     for name in _FOR_LABELS if isinstance(loaded, dcnet.Tagger) else _FOR_SYNTAX:
         del given[name]
@@ -38,4 +41,4 @@ def evaluate(context: click.Context, /, model: str, gold: str, as_json: bool, **
             option = next(p.opts[0] for p in context.command.params if p.name == name)
             raise click.UsageError(f"{option} does not apply to a {loaded.kind}")
     scores = loaded.evaluate(gold, **given)
-    click.echo(json.dumps(scores) if as_json else draw_scores(scores))
+    write([json.dumps(scores) if as_json else draw_scores(scores), "\n"])

@@ -4,22 +4,21 @@ import logging
 import os
 import re
 import sys
-from contextlib import nullcontext
 from typing import Any
 
 import click
 
 from dcnet.cli import options
+from dcnet.cli.output import check, write
 from dcnet.errors import DataError
 from dcnet.pipeline.excitations import Neurons, neurons
 from dcnet.pipeline.explanations import explain as explain_item
 from dcnet.pipeline.inputs import MODES
-from dcnet.pipeline.model import check_output
+from dcnet.pipeline.loading import locate
 from dcnet.pipeline.probe import check_neuron, tree_model
 from dcnet.text.brackets import parse_tree
 from dcnet.text.files import extension_of, read_lines
 from dcnet.text.limits import MAX_LINE
-from dcnet.text.writing import replacing
 from dcnet.views.pages import page
 
 log = logging.getLogger("dcnet")
@@ -30,16 +29,14 @@ _TREE = re.compile(r"\s*\([^\s()]*+\s*+\(.*\)\s*", re.DOTALL)
 
 @click.command()
 @click.argument("texts", nargs=-1)
-@click.option(
-    "-m", "--model", default="en-sentiment", show_default=True, help="A bundled name or a file."
-)
+@options.model("en-sentiment")
 @click.option("--neuron", type=click.IntRange(0), help="Show this neuron of z, counted from 0.")
 @options.choice(
     "--format", ["tree", "svg", "html"], None, "What to write.  [default: by extension, or tree]"
 )
-@click.option("-o", "--output", help="Write to this file, not to standard output.")
+@options.output
 @click.option("--corpus", metavar="FILE", help="List the phrases that most excite each neuron.")
-@click.option("--top", type=click.IntRange(1), default=5, help="Phrases to list.  [default: 5]")
+@click.option("--top", type=click.IntRange(1), default=5, help="Phrases to list.")
 @click.option("--max-words", type=click.IntRange(1), help="List no longer phrase.")
 @options.choice("--input", MODES, None, "What TEXTS or the corpus hold, if it is not clear.")
 @options.text_columns
@@ -49,7 +46,7 @@ def explain(
     model: str,
     neuron: int | None,
     format: str | None,
-    output: str | None,
+    output: str,
     corpus: str | None,
     **given: Any,
 ) -> None:
@@ -58,15 +55,14 @@ def explain(
     TEXTS is one text or bracketed tree in quotes, or two for a matcher. Without TEXTS or
     --corpus, they come from standard input, a matcher's on two lines.
     """
-    output = None if output == "-" else output
-    format = format or _FORMATS.get(extension_of(output or ""))
+    format = format or _FORMATS.get(extension_of(output))
     if not format:
         raise click.UsageError(f"{output}: end the name with .svg, .html or .txt, or give --format")
     if corpus and (texts or format == "svg"):
         raise click.UsageError("--corpus makes a table, as text or html, and takes no TEXTS")
     if not corpus and (given["input"] in ("conllu", "table") or given["text_columns"]):
         raise click.UsageError("tables and CoNLL-U are read only with --corpus")
-    check_output(output, [model, corpus])
+    check(output, [locate(model), corpus or (None if texts else "-")])
     loaded = tree_model(model)
     if neuron is not None:
         check_neuron(neuron, loaded.settings.z)
@@ -82,12 +78,12 @@ def explain(
         items = [_item(text, given["input"]) for text in texts]
         explanation = explain_item(loaded, items if loaded.texts == 2 else items[0])
         if format == "tree":
-            result = explanation.text(neuron, colour=not output and _shows_colour())
+            result = explanation.text(neuron, colour=output == "-" and _shows_colour())
+        elif format == "html":
+            result = explanation.html(neuron)
         else:
-            result = (
-                explanation.html(neuron) if format == "html" else explanation.picture(neuron).svg
-            )
-    _write(result.rstrip("\n") + "\n", output)
+            result = explanation.picture(neuron).svg
+    write([result.rstrip("\n") + "\n"], output)
 
 
 def _from_stdin(count: int, encoding: str) -> tuple[str, ...]:
@@ -111,9 +107,3 @@ def _item(text: str, mode: str | None) -> Any:
 
 def _shows_colour() -> bool:
     return sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
-
-
-def _write(text: str, output: str | None) -> None:
-    with replacing(output) if output else nullcontext(sys.stdout.buffer) as out:
-        out.write(text.encode())
-        out.flush()

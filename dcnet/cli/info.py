@@ -6,6 +6,8 @@ import click
 
 import dcnet
 from dcnet.cli import options
+from dcnet.cli.output import check, write
+from dcnet.pipeline.loading import locate
 from dcnet.views.terminal import draw_facts
 
 
@@ -14,5 +16,6 @@ from dcnet.views.terminal import draw_facts
 @options.as_json
 def info(model: str, as_json: bool) -> None:
     """Show what MODEL is and how it was trained."""
+    check("-", [locate(model)])
     facts = dcnet.info(model)
-    click.echo(json.dumps(facts) if as_json else draw_facts(facts))
+    write([json.dumps(facts) if as_json else draw_facts(facts), "\n"])

@@ -1,62 +1,55 @@
-"""The entry point: finds the subcommand, and turns a user's mistake into a line and a status."""
+"""The entry point, which finds the subcommand and imports no other."""
 
-import io
 import logging
-import os
-import signal
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
 import click
 
 import dcnet
-from dcnet.errors import DcnetError, SettingsError
+from dcnet.cli.endings import reported as reported
 from dcnet.pipeline.plugins import Plugin
 
-COMMANDS = ("tag", "parse", "classify", "match", "explain", "train", "evaluate", "info", "data")
+COMMANDS = {
+    "tag": "Give each word its tags and lemma.",
+    "parse": "Give each sentence its tags and its tree.",
+    "classify": "Give each line, row or tree a label.",
+    "match": "Give each pair of texts a label.",
+    "explain": "Draw what a model makes of each phrase.",
+    "train": "Train a model on your own data.",
+    "evaluate": "Score a model on gold data.",
+    "info": "Show what a model is and how it was trained.",
+    "data": "List and fetch data sets and word vectors.",
+}
 
 
 class Commands(click.Group):
-    """Each command is the object of its name in the module of its name, imported when needed."""
+    """Each command is the object of its name in the module of its name."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
         return getattr(import_module(f"dcnet.cli.{cmd_name}"), cmd_name)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with reported():  # this prints the help
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         with reported():
             return super().invoke(ctx)
 
 
-@contextmanager
-def reported() -> Iterator[None]:
-    """Turn the errors that a user can cause into click's, which it prints without a traceback."""
-    try:
-        yield
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
-        sys.exit(0)
-    except KeyboardInterrupt:
-        click.echo("Interrupted.", err=True)
-        sys.exit(128 + signal.SIGINT)
-    except SettingsError as error:
-        raise click.UsageError(str(error)) from None
-    except DcnetError as error:
-        raise click.ClickException(str(error)) from None
-    except OSError as error:
-        raise click.ClickException(f"{error.filename or 'output'}: {error.strerror}") from None
-    except MemoryError:
-        raise click.ClickException("out of memory") from None
-
-
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
+)
 @click.version_option(dcnet.__version__, prog_name="dcnet")
 @click.option(
     "--plugin",
@@ -68,8 +61,6 @@ def main(context: click.Context, /, plugin: str | None) -> None:
     """Tag, parse and classify text with tree-structured neural networks."""
     logging.basicConfig(format="%(message)s")
     logging.getLogger("dcnet").setLevel(logging.INFO)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     if plugin:
         context.obj = Plugin.read(plugin)
         context.obj.run()

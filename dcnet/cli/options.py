@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from dcnet.errors import SettingsError
 from dcnet.text.labels import parse_label_map
 from dcnet.text.limits import MAX_BEAM
 
@@ -28,19 +27,23 @@ def together(*decorators: Decorator) -> Decorator:
 def choice(name: str, choices: Iterable[str], default: str | None, help: str) -> Decorator:
     """An option with a fixed set of values, in any letter case."""
     kind = click.Choice(list(choices), case_sensitive=False)
-    return click.option(name, type=kind, default=default, show_default=True, help=help)
+    return click.option(name, type=kind, default=default, help=help)
+
+
+def model(default: str | None) -> Decorator:
+    """The option `--model`, which is required if it has no default."""
+    rule: dict[str, Any] = {"default": default} if default else {"required": True}
+    return click.option("-m", "--model", help="A bundled name or a file.", **rule)
 
 
 def _label_map(_: click.Context, __: click.Parameter, text: str | None) -> dict[str, str] | None:
-    try:
-        return None if text is None else parse_label_map(text)
-    except SettingsError as error:
-        raise click.UsageError(str(error)) from None
+    return None if text is None else parse_label_map(text)
 
 
-encoding = click.option(
-    "--encoding", default="utf-8", show_default=True, help="The encoding of the input."
+output = click.option(
+    "-o", "--output", default="-", help="The file to write; - is standard output."
 )
+encoding = click.option("--encoding", default="utf-8", help="The encoding of the input.")
 text_columns = click.option(
     "--text-column",
     "text_columns",

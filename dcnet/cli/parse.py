@@ -29,7 +29,7 @@ def parse(context: click.Context, /, **given: Any) -> None:
     others show dependencies. `steps` gives the stack, the buffer and the action at each step.
     """
     if context.get_parameter_source("format") == click.core.ParameterSource.DEFAULT:
-        extension = extension_of(given["output"] or "")
+        extension = extension_of(given["output"])
         given["format"] = options.DRAWN_EXTENSIONS.get(extension, given["format"])
     if given["layer"] and given["format"] not in VIEWS:
         raise click.UsageError(f"--layer goes with --format {' or '.join(VIEWS)}")

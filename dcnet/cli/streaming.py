@@ -2,28 +2,25 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import closing, nullcontext
+from contextlib import closing
 from typing import Any
 
 import click
 
 from dcnet.cli import options
+from dcnet.cli.output import check, write
 from dcnet.pipeline.commands import Job, run
 from dcnet.pipeline.inputs import Reading
-from dcnet.pipeline.model import check_output
-from dcnet.text.writing import replacing
+from dcnet.pipeline.loading import locate
 
 
 def streaming_options(
     model: str | None, modes: Iterable[str], usual_mode: str, formats: Sequence[str]
 ) -> options.Decorator:
     """The options that `stream` takes. The first of `formats` is the default."""
-    default: dict[str, Any] = {"default": model} if model else {"required": True}
     return options.together(
         click.argument("files", nargs=-1),
-        click.option(
-            "-m", "--model", show_default=True, help="A bundled name or a file.", **default
-        ),
+        options.model(model),
         options.choice(
             "--input",
             modes,
@@ -31,7 +28,7 @@ def streaming_options(
             f"What the input holds.  [default: by extension, or {usual_mode}]",
         ),
         options.choice("--format", formats, formats[0], "What to write."),
-        click.option("-o", "--output", help="Write to this file, not to standard output."),
+        options.output,
         options.text_columns,
         options.encoding,
         click.option(
@@ -49,7 +46,7 @@ def stream(
     files: Sequence[str],
     model: str,
     input: str | None,
-    output: str | None,
+    output: str,
     text_columns: tuple[str, ...],
     encoding: str,
     batch_size: int | None,
@@ -57,15 +54,13 @@ def stream(
     scheduler: str | None,
     **job: Any,
 ) -> None:
-    """Run a command and write its results, in UTF-8, as they are ready."""
-    files, output = files or ["-"], None if output == "-" else output
-    check_output(output, [*files, model])
+    """Run a command and write its results as they are ready."""
+    files = files or ["-"]
+    check(output, [*files, locate(model)])
     if "-" in files and sys.stdin.isatty():
         batch_size = batch_size or 1
     reading = Reading(input, text_columns, None, encoding)
     work = Job(command, plugin=click.get_current_context().obj, **job)
     texts = run(work, model, files, reading, batch_size=batch_size, jobs=jobs, scheduler=scheduler)
-    with closing(texts), replacing(output) if output else nullcontext(sys.stdout.buffer) as out:
-        for text in texts:
-            out.write(text.encode(errors="backslashreplace"))
-            out.flush()
+    with closing(texts):
+        write(texts, output)

@@ -9,6 +9,7 @@ import click
 
 import dcnet
 from dcnet.cli import options
+from dcnet.cli.output import check, write
 from dcnet.models import settings as labels
 from dcnet.nn.settings import TrainingSettings
 from dcnet.views.terminal import draw_scores
@@ -43,7 +44,6 @@ def _run_options(modes: Iterable[str], recipes: Iterable[str]) -> options.Decora
         click.option(
             "--vectors",
             default="en",
-            show_default=True,
             help="A GloVe or word2vec text file, a model whose vectors to take, or none.",
         ),
         options.choice("--recipe", recipes, "tuned", "A named set of the settings below."),
@@ -61,7 +61,6 @@ _label_options = options.together(
     click.option(
         "--parser",
         default="en",
-        show_default=True,
         help="The model that makes trees of raw text; the new model holds a copy. Or none.",
     ),
 )
@@ -75,9 +74,12 @@ def _train(function: Callable[..., Any], quiet: bool, **given: Any) -> None:
         logging.getLogger("dcnet").setLevel(logging.WARNING)
     given = {name: value for name, value in given.items() if value is not None}
     given |= {name: None for name in ("vectors", "parser") if given.get(name) == "none"}
+    inputs = [*given["train"], *given["dev"], given.get("vectors"), given.get("parser")]
+    check(given["output"], inputs)
+    check("-", inputs)
     model = function(given.pop("train"), given.pop("dev") or None, **given)
     if not quiet:
-        click.echo(draw_scores(model.dev_scores))
+        write([draw_scores(model.dev_scores), "\n"])
 
 
 @click.group()

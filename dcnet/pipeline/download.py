@@ -1,5 +1,6 @@
 """Fetching a file, or named members of an archive, so that each arrives whole or not at all."""
 
+import errno
 import hashlib
 import tarfile
 import zipfile
@@ -20,6 +21,7 @@ from dcnet.text.writing import replacing
 
 TIMEOUT = 60.0  # seconds of silence from a server
 _BLOCK = 2**16
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG  # which fetching by hand would not cure
 _FAILURES = OSError, EOFError, HTTPException, tarfile.TarError, zipfile.BadZipFile, zlib.error
 
 
@@ -50,6 +52,8 @@ class Download:
                     with self._open(received, member) as source:
                         _save(source, _place(folder, member), self.members[member])
         except (DataError, *_FAILURES) as error:
+            if isinstance(error, OSError) and error.errno in _NO_ROOM:
+                raise OSError(error.errno, error.strerror, str(folder)) from None
             cause = " ".join(str(getattr(error, "reason", error)).split())
             raise DataError(
                 f"cannot fetch {self.url} ({cause}); download it by hand and put "

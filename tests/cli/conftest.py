@@ -1,5 +1,10 @@
 import json
 import logging
+import os
+import shutil
+import signal
+import sys
+from subprocess import PIPE, Popen
 from typing import NamedTuple
 
 import pytest
@@ -67,6 +72,27 @@ def refused(run):
     return message
 
 
+@pytest.fixture
+def start(tmp_path):
+    """Start a command line in `tmp_path`, as a shell would: in a process group of its own."""
+    started = []
+
+    def process(line, stdin=PIPE, stdout=PIPE, **environment):
+        streams = {"stdin": stdin, "stdout": stdout, "stderr": PIPE}
+        environment = os.environ | {"PYTHONUNBUFFERED": ""} | environment
+        command = [sys.executable, "-m", "dcnet", *line.split()]
+        started.append(Popen(command, cwd=tmp_path, env=environment, process_group=0, **streams))
+        return started[-1]
+
+    # A test run in the background ignores Ctrl-C, and its children would inherit that.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield process
+    signal.signal(signal.SIGINT, handler)
+    for one in started:
+        with one:
+            one.kill()
+
+
 @pytest.fixture(scope="session")
 def small():
     """For each kind of model, the start of a command that trains a small one."""
@@ -96,3 +122,11 @@ def models(tmp_path_factory):
     dcnet.train_classifier(samples.REVIEWS, output=folder / "classifier.dcnet", **options)
     dcnet.train_matcher(samples.PAIRS, output=folder / "matcher.dcnet", **options)
     return folder
+
+
+@pytest.fixture
+def local_models(models, write, tmp_path):
+    """Models and input with relative paths, which no worker of a cluster can open."""
+    shutil.copytree(models, tmp_path, dirs_exist_ok=True)
+    write(samples.STORY, "a.txt")
+    write("".join(f"{a}\t{b}\n" for a, b, _ in samples.PAIRS), "a.tsv")

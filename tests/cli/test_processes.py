@@ -1,14 +1,10 @@
 """What only a real process shows: signals, pipes, locales, hash seeds and workers."""
 
 import gc
-import os
-import shutil
 import signal
-import subprocess
 import sys
 import tracemalloc
 from itertools import count, islice
-from subprocess import PIPE
 
 import pytest
 
@@ -46,36 +42,6 @@ def pausing(self):
 
 Optimizer.update = pausing
 """
-STORY = "".join(
-    f"{text} I won't order {i} (or more).\n\n" for i, (text, _) in enumerate(samples.REVIEWS)
-)
-
-
-@pytest.fixture
-def start(tmp_path):
-    """Start a command line as a process in `tmp_path`."""
-    started = []
-
-    def process(line, **environment):
-        started.append(
-            subprocess.Popen(
-                [sys.executable, "-m", "dcnet", *line.split()],
-                stdin=PIPE,
-                stdout=PIPE,
-                stderr=PIPE,
-                cwd=tmp_path,
-                env=os.environ | environment,
-            )
-        )
-        return started[-1]
-
-    # A test run in the background ignores Ctrl-C, and its children would inherit that.
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield process
-    signal.signal(signal.SIGINT, handler)
-    for one in started:
-        with one:
-            one.kill()
 
 
 @pytest.mark.parametrize(("kind", "text"), [("classifier", "LABELLED"), ("parser", "CONLLU")])
@@ -151,19 +117,11 @@ def test_t7_reports_are_in_utf_8(run, start, write, small):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_r4_a_closed_pipe_ends_the_run_quietly(start, write, models, jobs):
-    write(STORY * 20, "a.txt")
+    write(samples.STORY * 20, "a.txt")
     process = start(f"parse -m {models}/parser.dcnet a.txt --batch-size 50 --jobs {jobs}")
     assert process.stdout.readline() == b"# newpar\n"
     process.stdout.close()
     assert (process.stderr.read(), process.wait()) == (b"", 0)
-
-
-@pytest.fixture
-def local_models(models, write, tmp_path):
-    """Models and input with relative paths, which no worker of a cluster can open."""
-    shutil.copytree(models, tmp_path, dirs_exist_ok=True)
-    write(STORY, "a.txt")
-    write("".join(f"{a}\t{b}\n" for a, b, _ in samples.PAIRS), "a.tsv")
 
 
 LINES = [

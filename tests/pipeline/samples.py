@@ -11,6 +11,7 @@ CLAUSES = list(product(NOUNS, VERBS, ADJECTIVES))
 
 REVIEWS = [(f"The {noun} {verb} {adj}.", ADJECTIVES[adj]) for noun, verb, adj in CLAUSES]
 CSV = "text,label\n" + "".join(f"{text},{label}\n" for text, label in REVIEWS)
+STORY = "".join(f"{text} I won't order {i} (or more).\n\n" for i, (text, _) in enumerate(REVIEWS))
 LABELLED = "".join(
     f"({ADJECTIVES[adj]} (_ {noun}) (_ (_ {verb}) ({ADJECTIVES[adj]} {adj})))\n"
     for noun, verb, adj in CLAUSES

@@ -1,5 +1,6 @@
 import hashlib
 import io
+import resource
 import tarfile
 import threading
 import zipfile
@@ -180,6 +181,18 @@ def test_an_interrupt_while_unpacking_leaves_nothing(monkeypatch, tmp_path):
     monkeypatch.setattr(zipfile.ZipExtFile, "read", interrupt)
     with pytest.raises(KeyboardInterrupt):
         fetch("sst")
+    assert not files_under(tmp_path)
+
+
+def test_a_full_disk_leaves_nothing_and_is_named(tmp_path):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        with pytest.raises(OSError, match="File too large") as caught:
+            fetch("sst")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert caught.value.filename == str(tmp_path / "data" / "sst")
     assert not files_under(tmp_path)
 
 
