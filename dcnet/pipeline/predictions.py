@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from dcnet.nn.graph import Array
+from dcnet.pipeline.deferred import Deferred
 from dcnet.text.sentences import Sentence
 from dcnet.text.trees import Tree
 
@@ -75,6 +76,10 @@ class Prediction:
             Phrase(start, end, " ".join(words[start:end]), labels[best], dict(zip(labels, row)))
             for (start, end), best, row in zip(self.tree.spans(), rows.argmax(1), rows.tolist())
         ]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        nodes = self._nodes and Deferred(self._nodes)
+        return Prediction, (self._item, self.tree, self._labels, self._row, nodes)
 
     def __repr__(self) -> str:
         return f"Prediction(label={self.label!r}, probabilities={self.probabilities!r})"
