@@ -76,7 +76,7 @@ def main(work: Path, epochs: int, teacher: bool, joint: bool, output: Path, resu
         parser="en" if joint else None,
         joint=joint,
         label_map=BINARY,
-        **{**BEST, "epochs": epochs, "decay": 0.12},
+        **{**BEST, "hidden": 100, "meta": 30, "z": 30, "epochs": epochs, "decay": 0.12},
     )
     if not joint:
         model.about["parser"] = "en"  # by name, since a copy would be larger than the model

@@ -7,6 +7,7 @@ from dcnet.text.tables import read_table
 from dcnet.text.trees import Tree
 from experiments.parsing import labelled
 from experiments.protocol import Experiment, Run, Split, around, deal
+from experiments.recipes import GENTLE_RECNNS
 from experiments.runner import main
 
 TEST_SIZE = 300
@@ -42,6 +43,7 @@ EXPERIMENT = Experiment(
     sizes=lambda _: {"meta": 40, "z": 40},
     recipes={
         "tuned": {"epochs": 12},
+        **GENTLE_RECNNS,
         "best": {"epochs": 12, "vector_rate": 1.0, "input_dropout": 0.5},
     },
 )

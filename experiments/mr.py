@@ -6,9 +6,8 @@ from dcnet.pipeline.datasets import require
 from dcnet.text.trees import Tree
 from experiments.parsing import from_files
 from experiments.protocol import Experiment, cross_validation
+from experiments.recipes import GENTLE_RECNNS
 from experiments.runner import main
-
-GENTLE = {"rate": 0.007, "vector_rate": 6.0}  # at the usual rate, DC-RecNN stays near chance
 
 
 @cache
@@ -33,8 +32,7 @@ EXPERIMENT = Experiment(
     sizes=lambda _: {"meta": 30, "z": 30},
     recipes={
         "tuned": {"epochs": 8, "vector_rate": 0.5, "input_dropout": 0.3},
-        "tuned recnn": GENTLE,
-        "tuned dc-recnn": GENTLE,
+        **GENTLE_RECNNS,
         "paper": {"epochs": 8},
         "best": {"epochs": 12},
     },

@@ -43,6 +43,7 @@ class Experiment:
     pairs: bool = False  # SICK, which has 50-d vectors where the others have 100-d
     folds: int = 0  # of cross-validation, which take the place of seeds
     variants: Sequence[str] = ()  # other labels or trees, which `split` knows
+    extra: Sequence[tuple[str, str]] = ()  # each a model and a variant that changes its settings
 
     def runs(self, model: str, recipe: str, count: int | None, variant: str = "") -> list[Run]:
         """`count` seeds or folds; None means as many as the tables use."""
@@ -64,8 +65,8 @@ class Experiment:
             yield from self.runs(model, "paper", None)
         for model in ("treelstm", "dc-treelstm"):
             yield from self.runs(model, "best", None)
-        for variant in self.variants:
-            yield from self.runs("dc-treelstm", "tuned", None, variant)
+        for model, variant in [*(("dc-treelstm", own) for own in self.variants), *self.extra]:
+            yield from self.runs(model, "tuned", None, variant)
         if not self.pairs:  # Figure 4 has the five classification sets
             for z in Z_SIZES:
                 yield from self.runs("dc-recnn", "tuned", 1, f"meta={z},z={z}")

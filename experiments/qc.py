@@ -7,6 +7,7 @@ from dcnet.text.files import read_lines
 from dcnet.text.trees import Tree
 from experiments.parsing import labelled
 from experiments.protocol import Experiment, around
+from experiments.recipes import GENTLE_RECNNS
 from experiments.runner import main
 
 
@@ -31,7 +32,7 @@ EXPERIMENT = Experiment(
         "dc-treelstm": 93.8,
     },
     sizes=lambda _: {"meta": 40, "z": 40},
-    recipes={},
+    recipes=GENTLE_RECNNS,
 )
 
 if __name__ == "__main__":

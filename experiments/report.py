@@ -67,6 +67,13 @@ phrases, so all three kinds on SST are trained on root labels alone.
 
 {tables.trees(study)}
 
+## SST at the default sizes
+
+The other tables use the paper's sizes. `dcnet train` makes these two cells a little smaller, for
+[speed](performance.md). The differences are from Table 3's runs with the same seeds.
+
+{tables.default_sizes(study)}
+
 ## SST with five classes
 
 {tables.five_way(study)}

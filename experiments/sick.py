@@ -8,6 +8,7 @@ from dcnet.text.files import read_lines
 from dcnet.text.trees import Tree, TreeBuilder
 from experiments.parsing import parsed
 from experiments.protocol import Experiment, Run, Split, around
+from experiments.recipes import GENTLE_RECNNS
 from experiments.runner import main
 
 FILES = {"train": "SICK_train.txt", "dev": "SICK_trial.txt", "test": "SICK_test_annotated.txt"}
@@ -69,6 +70,7 @@ EXPERIMENT = Experiment(
     recipes={
         "paper": {"compare": "concat"},
         "tuned": {"input_dropout": 0.25, "dropout": 0.1},
+        **GENTLE_RECNNS,
         "best": {"input_dropout": 0.2, "dropout": 0.1, "epochs": 12},
     },
     pairs=True,

@@ -4,10 +4,12 @@ import re
 from functools import cache
 
 import dcnet
+from dcnet.models.settings import TUNED_BY_CELL
 from dcnet.pipeline.datasets import require
 from dcnet.text.trees import Tree
 from experiments.parsing import parsed
 from experiments.protocol import Experiment, Run, Split, around
+from experiments.recipes import as_variant
 from experiments.runner import main
 
 BINARY = {"0": "negative", "1": "negative", "2": "", "3": "positive", "4": "positive"}
@@ -68,6 +70,7 @@ EXPERIMENT = Experiment(
     sizes=lambda model: {"meta": 30, "z": 30} | ({"epochs": 4} if model == "dcnn" else {}),
     recipes={"best": {"epochs": 12}},
     variants=("five-way", "gold-trees", "parser-trees", "left-branching", "joint"),
+    extra=[(cell, as_variant(TUNED_BY_CELL[cell])) for cell in ("treelstm", "dc-treelstm")],
 )
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from dcnet.pipeline.datasets import require
 from dcnet.text.trees import Tree
 from experiments.parsing import from_files
 from experiments.protocol import Experiment, cross_validation
+from experiments.recipes import GENTLE_RECNNS
 from experiments.runner import main
 
 
@@ -31,7 +32,12 @@ EXPERIMENT = Experiment(
         "dc-treelstm": 93.7,
     },
     sizes=lambda _: {"meta": 20, "z": 20},
-    recipes={"tuned": {"epochs": 6}, "paper": {"epochs": 6}, "best": {"epochs": 8}},
+    recipes={
+        "tuned": {"epochs": 6},
+        **GENTLE_RECNNS,
+        "paper": {"epochs": 6},
+        "best": {"epochs": 8},
+    },
     folds=10,
 )
 

@@ -99,6 +99,18 @@ def trees(study: Study) -> str:
     return _table(["Set", "Trees A", "Test", "Trees B", "Test", "A − B"], rows)
 
 
+def default_sizes(study: Study) -> str:
+    """SST at the sizes that `dcnet train` takes, against the paper's."""
+    rows, own = [], study["SST"]
+    for model, variant in own.experiment.extra:
+        row = [MODELS[model], f"`{variant}`"]
+        for field in ("dev", "test"):
+            ours = own.scores(model, variant=variant, field=field)
+            row += _ours(ours), _difference(ours, own.scores(model, field=field))
+        rows.append(row)
+    return _table(["Model", "Sizes", "Development", "Difference", "Test", "Difference"], rows)
+
+
 def five_way(study: Study) -> str:
     """SST with five classes: the planned run, and any other that has a record."""
     rows = (

@@ -61,7 +61,7 @@ class Machine:
         self.cell = cell or composition_named(settings.cell)(params["cell"], Sizes(size, size))
         if not cell:
             self.leaf = Affine(params["leaf"], encoded, size + self.cell.word_extra)
-        self.action = params.table("action", params.random.uniform(-0.5, 0.5, (len(actions), past)))
+        self.action = params.table("action", params.uniform(0.5, len(actions), past))
         self.stack = Lstm(params["stack"], [size, past], size)
         self.history = Lstm(params["history"], [past], past)
         self.views = [

@@ -18,7 +18,7 @@ _ENDS = 10  # characters read from each end of a longer word, which bounds the c
 
 
 def _table(params: Parameters, vocabulary: Vocabulary, size: int, limit: float = 0.1) -> Any:
-    return params.table("table", params.random.uniform(-limit, limit, (len(vocabulary), size)))
+    return params.table("table", params.uniform(limit, len(vocabulary), size))
 
 
 class Spelling:

@@ -78,13 +78,18 @@ class Projection:
 
 
 class RecNN(Cell, name="recnn"):
-    """Eq. 1: `h = tanh(W [hl; hr] + b)`."""
+    """Eq. 1: `h = tanh(W [hl; hr] + b)`.
+
+    `W` starts close to adding the two children (Socher et al. 2013). Under a random `W`, a word
+    reaches the root differently on every path, and labels at the root alone teach little.
+    """
 
     pair_gates: ClassVar[int] = 1
+    identity: ClassVar[tuple[float, ...]] = (0.7, 0.7)  # about √½, which keeps the variance
 
     def __init__(self, params: Parameters, sizes: Sizes) -> None:
         self.word = Projection(params["word"], sizes)
-        self.pair = Gates(params["pair"], [sizes.d, sizes.d], sizes.d, self.pair_gates)
+        self.pair = Gates(params["pair"], [sizes.d, sizes.d], sizes.d, 1, identity=self.identity)
 
     def leaf(self, x: Expression) -> State:
         return (self.word(x),)
@@ -103,6 +108,7 @@ class TreeLSTM(Cell, name="treelstm"):
 
     word_gates: ClassVar[int] = 3
     pair_gates: ClassVar[int] = 5
+    identity: ClassVar[tuple[float, ...]] = ()  # `c` adds the children as it is
 
     def __init__(self, params: Parameters, sizes: Sizes) -> None:
         self.word = Gates(params["word"], [sizes.e], sizes.d, self.word_gates)

@@ -18,16 +18,25 @@ class Generated:
 
     With a `z_bias`, a gate is `Σ P ((z + z_bias) ⊙ Q input) + B z + b`, which starts out as a
     static map. `b` stands for `B` times the constant, which would learn `z` times too fast.
+    Each `P Q` starts as `identity` would have a static map start, as far as its rank allows.
     """
 
-    def __init__(self, params: Parameters, inputs: Sequence[int], sizes: Sizes, count: int) -> None:
+    def __init__(
+        self,
+        params: Parameters,
+        inputs: Sequence[int],
+        sizes: Sizes,
+        count: int,
+        identity: Sequence[float] = (),
+    ) -> None:
         self.z_bias, low = sizes.z_bias, [sizes.z] * (len(inputs) + 1)
+        roots = [multiple**0.5 for multiple in (*identity, 0)] if identity else []
         self.q = [
-            Gates(params[f"Q{i}"], [size], sizes.z, count, bias=False)
+            Gates(params[f"Q{i}"], [size], sizes.z, count, bias=False, identity=roots[i : i + 1])
             for i, size in enumerate(inputs)
         ]
         self.p_and_b = [
-            Affine(params[f"PB{gate}"], low, sizes.d, bias=bool(sizes.z_bias))
+            Affine(params[f"PB{gate}"], low, sizes.d, bias=bool(sizes.z_bias), identity=roots)
             for gate in range(count)
         ]
 
@@ -47,8 +56,9 @@ class Dynamic(Cell):
     def __init__(self, params: Parameters, sizes: Sizes) -> None:
         self.sizes, d, m, gates = sizes, sizes.d, sizes.m, self.static.pair_gates
         self.meta_pair = Gates(params["meta_pair"], [d, d, m, m], m, gates)
-        self.scale = Affine(params["Wz"], [m], sizes.z, bias=False)
-        self.pair = Generated(params["pair"], [d, d], sizes, gates)
+        faint = [0.0] if self.static.identity else []  # or `z` would blur that start
+        self.scale = Affine(params["Wz"], [m], sizes.z, bias=False, identity=faint)
+        self.pair = Generated(params["pair"], [d, d], sizes, gates, self.static.identity)
 
     def z(self, meta: State) -> Expression:
         """Eq. 6 and 12: the vector that controls a node's composition."""

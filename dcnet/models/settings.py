@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from dcnet.errors import SettingsError
 from dcnet.nn.settings import TrainingSettings, changed, setting
 
 
 @dataclass(frozen=True)
 class ClassifierSettings(TrainingSettings):
-    """A classifier's settings. The defaults are the recipe `tuned`."""
+    """A classifier's settings. The defaults, with `TUNED_BY_CELL`, are the recipe `tuned`."""
 
     epochs: int = changed("epochs", 16)
     average: float = changed("average", 0.7)
@@ -55,3 +56,19 @@ RECIPES: dict[str, dict[str, Any]] = {
         "min_count": 1,
     },
 }
+
+TUNED_BY_CELL: dict[str, dict[str, Any]] = {
+    # DyNet multiplies 24 rows at a time, so these are quicker than the paper's sizes.
+    "treelstm": {"hidden": 96},
+    "dc-treelstm": {"hidden": 96, "meta": 24, "z": 24},
+    # These add up many words at once, so long vectors would swamp what training can change.
+    "nbow": {"vector_length": 1.5},
+    "cnn": {"vector_length": 2.0},
+}
+
+
+def recipe_for(cell: str, name: str) -> dict[str, Any]:
+    """What a recipe changes in the defaults, for one cell."""
+    if name not in RECIPES:
+        raise SettingsError(f"recipe must be one of {', '.join(RECIPES)}, not {name!r}")
+    return RECIPES[name] | (TUNED_BY_CELL.get(cell, {}) if name == "tuned" else {})

@@ -33,11 +33,11 @@ class Embedding:
         if rate:
             first = pretrained.rows(["", *known.entries])
             bare = np.flatnonzero(~first[1:].any(axis=1)) + 1
-            first[bare] = params.random.uniform(-0.1, 0.1, (len(bare), pretrained.size))
+            first[bare] = params.uniform(0.1, len(bare), pretrained.size)
             self.learned = params.table("learned", first / rate)
         if extra:
             first = np.zeros((len(known), extra), np.float32)
-            first[1:] = params.random.uniform(-0.1, 0.1, first[1:].shape)
+            first[1:] = params.uniform(0.1, *first[1:].shape)
             self.extra = params.table("extra", first)
 
     def __call__(self, keys: Sequence[str]) -> Expression:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import _dynet as dy
 import numpy as np
@@ -16,6 +17,7 @@ class Affine:
     """`b + W₀ x₀ + W₁ x₁ + ...`, which is `W [x₀; x₁; ...] + b` without the costly joining.
 
     `inputs` gives the size of each `x`. The result is `parts` vectors of `size`, end to end.
+    Each `W` starts at random or, given `identity`, close to its own multiple of the identity.
     """
 
     def __init__(
@@ -26,9 +28,13 @@ class Affine:
         *,
         parts: int = 1,
         bias: bool = True,
+        identity: Sequence[float] = (),
     ) -> None:
         self.rows, fans = parts * size, sum(inputs) + size
-        self.weights = [params.matrix(f"W{i}", self.rows, n, fans) for i, n in enumerate(inputs)]
+        self.weights = [
+            params.matrix(f"W{i}", self.rows, n, fans, identity[i] if identity else None)
+            for i, n in enumerate(inputs)
+        ]
         self.bias = params.add("b", np.zeros(self.rows)) if bias else None
 
     def __call__(self, *inputs: Expression, onto: Expression | None = None) -> Expression:
@@ -42,12 +48,12 @@ class Affine:
 
 
 class Gates:
-    """`count` affine maps of the same inputs, made by one product."""
+    """`count` affine maps of the same inputs, made by one product; `options` are `Affine`'s."""
 
     def __init__(
-        self, params: Parameters, inputs: Sequence[int], size: int, count: int, *, bias: bool = True
+        self, params: Parameters, inputs: Sequence[int], size: int, count: int, **options: Any
     ) -> None:
-        self.affine, self.count = Affine(params, inputs, size, parts=count, bias=bias), count
+        self.affine, self.count = Affine(params, inputs, size, parts=count, **options), count
 
     def __call__(self, *inputs: Expression) -> list[Expression]:
         return split(self.affine(*inputs), self.count)

@@ -42,15 +42,28 @@ class Parameters:
         view._prefix = f"{self._prefix}{name}/"
         return view
 
-    def matrix(self, name: str, rows: int, columns: int, fans: int | None = None) -> Expression:
-        """A random matrix. `fans` is inputs plus outputs, if it is one block of a larger map."""
-        limit = (6 / (fans or rows + columns)) ** 0.5
-        return self.add(name, self.random.uniform(-limit, limit, (rows, columns)))
+    def uniform(self, limit: float, *shape: int) -> Array:
+        """Random first values within `limit` of zero; none are drawn for a stored model."""
+        if self._stored is not None:
+            return np.zeros(shape, np.float32)
+        return self.random.uniform(-limit, limit, shape)
+
+    def matrix(
+        self, name: str, rows: int, columns: int, fans: int = 0, identity: float | None = None
+    ) -> Expression:
+        """A random matrix or, given `identity`, one close to that multiple of the identity.
+
+        `fans` is inputs plus outputs, if the matrix is one block of a larger map.
+        """
+        first = self.uniform((6 / (fans or rows + columns)) ** 0.5, rows, columns)
+        if identity is not None:
+            first = identity * np.eye(rows, columns) + first / 10
+        return self.add(name, first)
 
     def add(self, name: str, first: Array) -> Expression:
         """A weight that starts at `first`. It can be used as an expression in any graph."""
         if self._initial == "uniform":
-            first = self.random.uniform(-0.1, 0.1, first.shape)
+            first = self.uniform(0.1, *first.shape)
         with graph.lock:
             return self._register(name, self.collection.add_parameters(first.shape, 0.0), first)
 
@@ -116,4 +129,4 @@ def _write(weight: Any, values: Array) -> None:
         for row in range(len(values)):  # several times as quick as `init_from_array`
             weight.init_row(row, flat[row * size : (row + 1) * size])
     else:
-        weight.set_value(values)
+        weight.set_value(values.astype(float))  # it reads other types more slowly

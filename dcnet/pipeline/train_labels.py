@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from dcnet.errors import DataError, ModelError, SettingsError
-from dcnet.models.settings import RECIPES
+from dcnet.errors import DataError, ModelError
+from dcnet.models.settings import recipe_for
 from dcnet.nn.modelfile import decode_model, model_bytes
 from dcnet.nn.parameters import Parameters
 from dcnet.nn.training import shuffled
@@ -69,9 +69,8 @@ def train_tree_model(
     which it makes trees of raw text; with None it takes trees alone. A `joint` model learns
     to make its own trees, like the given ones or the parser's, and keeps only the tokenizer.
     """
-    if recipe not in RECIPES:
-        raise SettingsError(f"recipe must be one of {', '.join(RECIPES)}, not {recipe!r}")
-    settings: Any = kind.settings_class.of(RECIPES[recipe], changes)
+    settings: Any = kind.settings_class.of(changes)
+    settings = kind.settings_class.of(recipe_for(settings.cell, recipe), changes)
     kind = JOINT[kind] if joint else kind
     kind.encoder_class(settings.cell)
     train, dev = parts_of(train), parts_of(dev)

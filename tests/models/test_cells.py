@@ -10,6 +10,7 @@ from dcnet.errors import SettingsError
 from dcnet.models.cells import Cell, Sizes, cell_named
 from dcnet.models.heads import ClassifierNetwork, cross_entropy
 from dcnet.models.settings import ClassifierSettings
+from dcnet.nn.graph import from_rows
 from dcnet.nn.parameters import Parameters
 from dcnet.text.trees import Tree
 from tests.models import reference
@@ -173,3 +174,11 @@ def test_a_users_cell_trains_saves_and_loads(own_cell, tmp_path):
     dcnet.train_classifier(rows, rows, cell=own_cell, hidden=4, rate=0.1, output=path, **options)
     predictions = dcnet.load(path).classify([tree for tree, _ in rows])
     assert [prediction.label for prediction in predictions] == ["bad", "good"]
+
+
+@pytest.mark.parametrize("name", ["recnn", "dc-recnn"])
+def test_an_untrained_recnn_roughly_adds_its_children(name):
+    cell = cell_named(name)(Parameters(seed=1), Sizes(e=20, d=20, m=20, z=20))
+    left, right = np.random.default_rng(1).uniform(-0.5, 0.5, (2, 8, 20))
+    made = values(lambda: cell.compose(cell.leaf(from_rows(left)), cell.leaf(from_rows(right)))[0])
+    assert np.abs(made - np.tanh(0.7 * (left + right))).max() < 0.15
