@@ -13,7 +13,7 @@ from dcnet.nn.graph import Expression
 from dcnet.nn.parameters import Parameters
 from dcnet.text.vocabulary import Pretrained, Vocabulary, key
 from parsers import beam, constituents, dependencies, greedy
-from parsers.encoder import Encoded, SentenceEncoder
+from parsers.encoder import Encoded, Lexicon, SentenceEncoder
 from parsers.lockstep import Lockstep
 from parsers.machine import Machine
 from parsers.settings import TaggerSettings
@@ -90,9 +90,10 @@ class SyntaxNetwork:
         layers: Collection[str],
         width: int = 1,
         per_sentence: bool = False,
+        lexicon: Lexicon | None = None,
     ) -> list[dict[str, list[Any]]]:
         """For each sentence, the tags or actions of each of `layers`; no other is computed."""
-        encoded = self.encoder(sentences, train=False, per_sentence=per_sentence)
+        encoded = self.encoder(sentences, train=False, per_sentence=per_sentence, lexicon=lexicon)
         spans = list(map(slice, encoded.packing.starts.tolist(), encoded.packing.ends.tolist()))
         numbers = {}
         if columns := [name for name in layers if name not in self.machines]:
@@ -100,7 +101,7 @@ class SyntaxNetwork:
                 numbers[name] = list(map(tags.tolist().__getitem__, spans))
         for name in layers:
             if name in self.machines:
-                numbers[name] = self._decode(self.machines[name], encoded, width, per_sentence)
+                numbers[name] = self._decode(self.machines[name], encoded, width)
         choose = {name: self.choices[name].__getitem__ for name in numbers}
         return [
             {name: list(map(choose[name], own[i])) for name, own in numbers.items()}
@@ -121,10 +122,8 @@ class SyntaxNetwork:
             losses.append(beam.global_loss(run, gold, self.settings.beam))
         return losses
 
-    def _decode(
-        self, machine: Machine, encoded: Encoded, width: int, per_sentence: bool
-    ) -> list[list[int]]:
-        if per_sentence and width == 1:
+    def _decode(self, machine: Machine, encoded: Encoded, width: int) -> list[list[int]]:
+        if len(encoded.packing.ends) == width == 1:  # lock step would only add bookkeeping
             return [machine.run(encoded.words)[0]]
         run = Lockstep(machine, encoded, train=False)
         if width == 1:

@@ -4,7 +4,6 @@ import struct
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import Any, TypeAlias
 
 import _dynet as dy
@@ -15,20 +14,24 @@ Expression: TypeAlias = Any  # `dy.Expression`; it holds one item or a batch of 
 State: TypeAlias = tuple[Expression, ...]  # what a cell or an RNN carries; `h` comes first
 Array: TypeAlias = NDArray[Any]
 
-# Megabytes for values, gradients, weights and scratch. A pool grows by itself, but each new peak
-# has it allocated twice over, so the first is large enough for the graphs of prediction.
-_POOLS = "176,48,16,4"
-
 lock = threading.RLock()  # DyNet has one graph per process, so threads take turns
+_started = threading.Event()
 
 
-@cache
-def start() -> None:
-    """Start DyNet, once, without reading `sys.argv`."""
+def start(megabytes: int = 216) -> None:
+    """Start DyNet, once, without reading `sys.argv`, and with `megabytes` for a graph's values.
+
+    That pool grows by itself, but each new peak has it allocated twice over, so by default it
+    holds the graphs of prediction. Clearing so much takes a tenth of a second.
+    """
+    if _started.is_set():
+        return
     settings = dy.DynetParams()
     off = dict.fromkeys(["autobatch", "profiling", "weight_decay", "shared_params"], 0)
-    settings.from_config(off | {"mem": _POOLS, "seed": 1, "requested_gpus": 0, "gpu_mask": []})
+    pools = f"{megabytes},1,16,1"  # then gradients, weights and scratch
+    settings.from_config(off | {"mem": pools, "seed": 1, "requested_gpus": 0, "gpu_mask": []})
     settings.init()
+    _started.set()
 
 
 @contextmanager

@@ -23,8 +23,8 @@ from parsers.settings import ParserSettings, TaggerSettings
 Text = str | Iterable[Any]
 
 TAGS = (*COLUMNS, "lemmas")
-CHUNK_WORDS = 20_000  # taken from the input at a time and sorted by length
-GRAPH_WORDS = 1_500  # to a graph, which needs about 100 kB for each
+CHUNK_WORDS = 40_000  # taken from the input at a time and sorted by length
+GRAPH_WORDS = 2_500  # to a graph, which needs about 80 kB for each
 
 
 class Tagger(Model):
@@ -96,10 +96,14 @@ class Tagger(Model):
     ) -> list[Sentence]:
         spoken = sorted(filter(len, chunk), key=len)
         predicted = [name for name in layers if name != "lemmas"]
-        for batch in batches(spoken, len, 1 if per_sentence else GRAPH_WORDS // beam**0.75):
+        graphs = list(batches(spoken, len, 1 if per_sentence else GRAPH_WORDS // beam**0.75))
+        lexicon = None
+        if len(graphs) > 1 and not per_sentence:
+            lexicon = self.network.encoder.lexicon(sentence.forms for sentence in spoken)
+        for batch in graphs:
             with new_graph():
                 forms = [sentence.forms for sentence in batch]
-                answers = self.network.predict(forms, predicted, beam, per_sentence)
+                answers = self.network.predict(forms, predicted, beam, per_sentence, lexicon)
             for sentence, answer in zip(batch, answers):
                 self._fill(sentence, answer, "lemmas" in layers)
         if "constituents" in self.layers and "constituents" not in layers:

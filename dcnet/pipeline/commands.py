@@ -8,6 +8,7 @@ from itertools import chain, count
 from typing import Any
 
 from dcnet.errors import DataError, ModelError
+from dcnet.nn import graph
 from dcnet.nn.modelfile import decode_model, model_bytes
 from dcnet.pipeline.annotator import CHUNK_WORDS, TAGS
 from dcnet.pipeline.inputs import Reading
@@ -45,6 +46,7 @@ def run(
     scheduler: str | None = None,
 ) -> Generator[str, None, None]:
     """Yield the output a chunk at a time. The chunks are the same wherever they are answered."""
+    graph.start(megabytes=8)  # a short input is answered sooner, and a long one hardly later
     data = model_bytes(locate(model))
     loaded = build(decode_model(data, str(model)), str(model))
     _check(job, loaded, str(model))
