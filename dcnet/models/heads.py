@@ -1,61 +1,41 @@
-"""The paper's two applications: classifying a tree's nodes, and matching two trees."""
+"""The layers over an encoder in the paper's two applications: classifying and matching."""
 
 from collections.abc import Sequence
 
 import _dynet as dy
 import numpy as np
 
-from dcnet.models.encoder import Encoder
 from dcnet.models.settings import ClassifierSettings, MatcherSettings
-from dcnet.models.traversal import root_nodes
 from dcnet.nn.graph import Array, Expression, batch_size
 from dcnet.nn.layers import Affine, dropout
 from dcnet.nn.parameters import Parameters
-from dcnet.text.trees import Tree
 
 
-class ClassifierNetwork:
-    """Eq. 18: a softmax layer over a node's `h`."""
+class ClassifierHead:
+    """Eq. 18: a softmax layer over a node's `h`, which is `size` long."""
 
     def __init__(
-        self, params: Parameters, settings: ClassifierSettings, encoder: Encoder, classes: int
+        self, params: Parameters, settings: ClassifierSettings, size: int, classes: int
     ) -> None:
-        self.encoder, self.dropout = encoder, settings.dropout
-        self.output = Affine(params["output"], [encoder.size], classes)
+        self.dropout, self.output = settings.dropout, Affine(params["output"], [size], classes)
 
-    def __call__(
-        self, trees: Sequence[Tree], nodes: Array, *, train: bool, per_sentence: bool = False
-    ) -> Expression:
-        """The scores of the classes at each of `nodes`, before the softmax."""
-        return self.over(self.encoder(trees, nodes, train=train, per_sentence=per_sentence), train)
-
-    def over(self, h: Expression, train: bool) -> Expression:
-        """The scores, given the nodes' vectors."""
+    def __call__(self, h: Expression, train: bool) -> Expression:
+        """The scores of the classes at each node, before the softmax."""
         return self.output(dropout(h, self.dropout, train))
 
 
-class MatcherNetwork:
-    """Eq. 19-20: one encoder reads both sentences, and an MLP compares their roots."""
+class MatcherHead:
+    """Eq. 19-20: an MLP that compares the roots of two sentences, which are `size` long."""
 
     def __init__(
-        self, params: Parameters, settings: MatcherSettings, encoder: Encoder, classes: int
+        self, params: Parameters, settings: MatcherSettings, size: int, classes: int
     ) -> None:
-        self.encoder, self.dropout = encoder, settings.dropout
-        self.full = settings.compare == "full"
-        inputs = [encoder.size] * (4 if self.full else 2)
-        self.hidden = Affine(params["hidden"], inputs, settings.mlp)
+        self.dropout, self.full = settings.dropout, settings.compare == "full"
+        self.hidden = Affine(params["hidden"], [size] * (4 if self.full else 2), settings.mlp)
         self.output = Affine(params["output"], [settings.mlp], classes)
 
-    def __call__(
-        self, pairs: Sequence[Sequence[Tree]], *, train: bool, per_sentence: bool = False
-    ) -> Expression:
-        """The scores of the classes for each pair, before the softmax."""
-        trees = [tree for pair in pairs for tree in pair]
-        roots = self.encoder(trees, root_nodes(trees), train=train, per_sentence=per_sentence)
-        return self.over(roots, train)
-
-    def over(self, roots: Expression, train: bool) -> Expression:
-        """The scores, given the vectors of each pair's two roots in turn."""
+    def __call__(self, roots: Expression, train: bool) -> Expression:
+        """The scores of the classes for each pair, given its two roots in turn."""
         a, b = (dy.pick_batch_elems(roots, range(side, batch_size(roots), 2)) for side in (0, 1))
         features = [a, b, dy.cmult(a, b), dy.abs(a - b)] if self.full else [a, b]
         return self.output(dropout(dy.rectify(self.hidden(*features)), self.dropout, train))

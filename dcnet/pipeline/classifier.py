@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dcnet.models.heads import ClassifierNetwork
+from dcnet.models.heads import ClassifierHead
 from dcnet.models.settings import ClassifierSettings
 from dcnet.models.traversal import root_nodes
 from dcnet.nn.graph import Array, Expression
@@ -28,7 +28,7 @@ class Classifier(TreeModel):
 
     def __init__(self, *parts: Any) -> None:
         super().__init__(*parts)
-        self.network = ClassifierNetwork(self.params, self.settings, self.encoder, len(self.labels))
+        self.head = ClassifierHead(self.params, self.settings, self.encoder.size, len(self.labels))
 
     def classify(
         self, items: Iterable[Any], *, batch_size: int | None = None, per_sentence: bool = False

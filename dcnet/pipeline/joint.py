@@ -63,7 +63,7 @@ class Joint(TreeModel):
         nodes, gold = self._targets(batch)
         options = {"train": True, "per_sentence": self.settings.per_sentence}
         h, _, parsing = self.encoder.follow(flat(batch), nodes, **options)
-        return cross_entropy(self.network.over(h, True), gold) + parsing * PARSING_WEIGHT
+        return cross_entropy(self.head(h, True), gold) + parsing * PARSING_WEIGHT
 
     def _answer(
         self, examples: Sequence[Example], per_sentence: bool

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from dcnet.errors import DataError
-from dcnet.models.heads import MatcherNetwork
+from dcnet.models.heads import MatcherHead
 from dcnet.models.settings import MatcherSettings
 from dcnet.models.traversal import root_nodes
 from dcnet.nn.graph import Array
@@ -25,7 +25,7 @@ class Matcher(TreeModel):
 
     def __init__(self, *parts: Any) -> None:
         super().__init__(*parts)
-        self.network = MatcherNetwork(self.params, self.settings, self.encoder, len(self.labels))
+        self.head = MatcherHead(self.params, self.settings, self.encoder.size, len(self.labels))
 
     def match(
         self,

@@ -32,7 +32,7 @@ class TreeModel(Model):
     texts: ClassVar[int]
     graph_words = 6_000  # to a graph in prediction; DC-TreeLSTM needs about 25 kB for each
     encoder_class: Callable[[str], Any] = staticmethod(encoder_named)
-    network: Any  # its `over` scores the labels from the encoder's vectors
+    head: Callable[[Expression, bool], Expression]  # scores the labels from the encoder's vectors
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class TreeModel(Model):
         """The cross-entropy of every gold label in a training batch."""
         nodes, gold = self._targets(batch)
         h = self.encoder(flat(batch), nodes, train=True, per_sentence=self.settings.per_sentence)
-        return cross_entropy(self.network.over(h, True), gold)
+        return cross_entropy(self.head(h, True), gold)
 
     def trees_of(self, items: Sequence[Any]) -> Example:
         """The binary trees that the model reads for one example's texts; none if one is empty."""
@@ -118,7 +118,7 @@ class TreeModel(Model):
         budget = 1 if per_sentence else self.graph_words
         for batch in batches(examples, lambda trees: len(trees[0].words) * len(trees), budget):
             with new_graph():
-                rows.append(to_rows(dy.softmax(self.network.over(encode(flat(batch)), False))))
+                rows.append(to_rows(dy.softmax(self.head(encode(flat(batch)), False))))
         return np.concatenate(rows)
 
     def _summary(self) -> dict[str, Any]:

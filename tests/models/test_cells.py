@@ -8,7 +8,7 @@ import pytest
 import dcnet
 from dcnet.errors import SettingsError
 from dcnet.models.cells import Cell, Sizes, cell_named
-from dcnet.models.heads import ClassifierNetwork, cross_entropy
+from dcnet.models.heads import ClassifierHead, cross_entropy
 from dcnet.models.settings import ClassifierSettings
 from dcnet.nn.graph import from_rows
 from dcnet.nn.parameters import Parameters
@@ -35,17 +35,20 @@ class Case:
     """A classifier with random weights, and a gold label for each node."""
 
     def __init__(self, **changes):
-        self.settings, encoder, self.params = tiny(ClassifierSettings, **changes)
-        self.network = ClassifierNetwork(self.params, self.settings, encoder, 3)
+        self.settings, self.encoder, self.params = tiny(ClassifierSettings, **changes)
+        self.head = ClassifierHead(self.params, self.settings, self.encoder.size, 3)
         self.weights = randomise(self.params, limit=0.5)
 
     def states(self, trees, per_sentence=False):
-        encode = partial(self.network.encoder, train=False, per_sentence=per_sentence)
+        encode = partial(self.encoder, train=False, per_sentence=per_sentence)
         return values(lambda: encode(trees, all_nodes(trees)))
 
+    def scores(self, trees, train, per_sentence=False):
+        h = self.encoder(trees, all_nodes(trees), train=train, per_sentence=per_sentence)
+        return self.head(h, train)
+
     def loss(self, trees, per_sentence=False):
-        scores = self.network(trees, all_nodes(trees), train=True, per_sentence=per_sentence)
-        return cross_entropy(scores, self.gold(trees))
+        return cross_entropy(self.scores(trees, True, per_sentence), self.gold(trees))
 
     def expected_states(self, trees, weights):
         return [h for tree in trees for h in reference_states(weights, self.settings, tree)]
@@ -103,7 +106,7 @@ def test_gradients_match_finite_differences(case):
 
 def test_nodes_can_be_asked_for_in_any_order():
     case, trees, nodes = Case(cell="treelstm"), forest(), np.array([30, 0, 11, 11, 4])
-    chosen = values(lambda: case.network.encoder(trees, nodes, train=False))
+    chosen = values(lambda: case.encoder(trees, nodes, train=False))
     assert_close(chosen, np.array(case.expected_states(trees, case.weights))[nodes])
 
 
@@ -117,7 +120,7 @@ def test_dropout_acts_in_training_alone():
     case, trees = Case(cell="treelstm", dropout=0.5, input_dropout=0.5), forest()
     hs = case.expected_states(trees, case.weights)
     expected = [reference.affine(case.weights, "output", h) for h in hs]
-    scores = partial(case.network, trees, all_nodes(trees))
+    scores = partial(case.scores, trees)
     assert_close(values(partial(scores, train=False)), expected)
     assert not np.allclose(values(partial(scores, train=True)), expected, atol=0.01)
 

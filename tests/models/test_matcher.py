@@ -2,8 +2,9 @@ from functools import partial
 
 import pytest
 
-from dcnet.models.heads import MatcherNetwork, cross_entropy
+from dcnet.models.heads import MatcherHead, cross_entropy
 from dcnet.models.settings import MatcherSettings
+from dcnet.models.traversal import root_nodes
 from tests.models import reference
 from tests.models.forests import forest, reference_states, tiny
 from tests.nn.probes import (
@@ -21,14 +22,19 @@ GOLD = [0, 2, 1, 2]
 
 class Case:
     def __init__(self, cell, compare):
-        self.settings, encoder, self.params = tiny(
+        self.settings, self.encoder, self.params = tiny(
             MatcherSettings, cell=cell, compare=compare, mlp=6
         )
-        self.network = MatcherNetwork(self.params, self.settings, encoder, 3)
+        self.head = MatcherHead(self.params, self.settings, self.encoder.size, 3)
         self.weights = randomise(self.params, limit=0.5)
 
+    def scores(self, pairs, train, per_sentence):
+        trees = [tree for pair in pairs for tree in pair]
+        roots = self.encoder(trees, root_nodes(trees), train=train, per_sentence=per_sentence)
+        return self.head(roots, train)
+
     def loss(self, pairs, gold, per_sentence=False):
-        return cross_entropy(self.network(pairs, train=True, per_sentence=per_sentence), gold)
+        return cross_entropy(self.scores(pairs, True, per_sentence), gold)
 
     def expected(self, weights):
         roots = [[reference_states(weights, self.settings, t)[-1] for t in pair] for pair in PAIRS]
@@ -47,7 +53,7 @@ def case(request, compare):
 
 @pytest.mark.parametrize("per_sentence", [False, True])
 def test_scores_follow_the_equations(case, per_sentence):
-    scores = values(lambda: case.network(PAIRS, train=False, per_sentence=per_sentence))
+    scores = values(lambda: case.scores(PAIRS, train=False, per_sentence=per_sentence))
     assert_close(scores, case.expected(case.weights))
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from dcnet.errors import ModelError, TrainingError
-from dcnet.models.heads import ClassifierNetwork, cross_entropy
+from dcnet.models.heads import ClassifierHead, cross_entropy
 from dcnet.models.settings import ClassifierSettings
 from dcnet.nn.checkpoint import Checkpoint
 from dcnet.nn.graph import from_rows
@@ -24,17 +24,16 @@ class Run:
     def __init__(self, path, scores=RISING, data="trees", **changes):
         usual = {"cell": "dc-treelstm", "optimizer": "adagrad", "batch_size": 4, "dropout": 0.3}
         usual |= {"epochs": len(scores), "patience": 0, "average": 0.0}
-        self.settings, encoder, self.params = tiny(ClassifierSettings, **usual | changes)
-        self.network = ClassifierNetwork(self.params, self.settings, encoder, 3)
+        self.settings, self.encoder, self.params = tiny(ClassifierSettings, **usual | changes)
+        self.head = ClassifierHead(self.params, self.settings, self.encoder.size, 3)
         self.checkpoint = Checkpoint(path, self.settings, data)
         self.path, self.scores, self.scored = path, scores, []
 
     def loss(self, trees):
         gold = [arity for tree in trees for arity in tree.arities]
         per_sentence = self.settings.per_sentence
-        return cross_entropy(
-            self.network(trees, all_nodes(trees), train=True, per_sentence=per_sentence), gold
-        )
+        h = self.encoder(trees, all_nodes(trees), train=True, per_sentence=per_sentence)
+        return cross_entropy(self.head(h, True), gold)
 
     def score(self):
         self.scored.append(self.params.arrays())
