@@ -1,10 +1,12 @@
 """Files of each kind in format 1, trained on `samples`. Every later version must open them."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
 import dcnet
+from tests.pipeline import samples
 
 STORED = Path(__file__).with_name("stored")
 TEXT = "The soup was awful."
@@ -36,3 +38,14 @@ def test_a_stored_parser_parses():
     assert str(sentence.tree) == (
         "(ROOT (S (NP (DT The) (NN soup)) (VP (VBD was) (ADJP (JJ awful))) (. .)))"
     )
+
+
+def test_a_stored_checkpoint_resumes(tmp_path, caplog):
+    shutil.copy(STORED / "resumable-1.dcnet", output := tmp_path / "m")
+    shutil.copy(STORED / "checkpoint-1.dcnet", tmp_path / "m.checkpoint")
+    settings = dcnet.info(output)["settings"] | {"epochs": 2, "vectors": None, "parser": None}
+    caplog.set_level("INFO", "dcnet")
+    model = dcnet.train_classifier(samples.TREES, output=output, resume=True, **settings)
+    assert "resuming after epoch 1" in caplog.text
+    chance = next(model.classify(samples.TREES)).probabilities["neg"]
+    assert chance == pytest.approx(0.0016446, rel=0.01)
