@@ -113,7 +113,8 @@ def _check(job: Job, model: Any, name: str) -> None:
 
 def _read(job: Job, model: Any, source: Source, reading: Reading) -> Iterator[Any]:
     if job.command == "match":
-        return (tuple(pair) for _, pair, _ in reading.rows(source, 2, labelled=False))
+        rows = reading.rows(source, 2, labelled=False, make_trees=model.make_trees)
+        return (tuple(pair) for _, pair, _ in rows)
     if job.command == "classify":
         return reading.texts(source, model.make_trees)
     return reading.sentences(source, model.tokenizer)

@@ -13,7 +13,7 @@ from dcnet.pipeline.streaming import batches
 from dcnet.pipeline.tree_maker import TEXT_WORDS, TreeMaker, size_of
 from dcnet.text.brackets import read_trees
 from dcnet.text.files import Source, is_source, name_of, parts_of
-from dcnet.text.labels import spellings
+from dcnet.text.labels import fold, spellings
 from dcnet.text.trees import Tree, is_tree
 
 log = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ def read_examples(
     reading.check_input(("trees", "table"))
     parts = parts_of(data)
     name = name_of_data(parts)
-    rows = (row for part in parts for row in _rows(part, texts, reading))
+    rows = (row for part in parts for row in _rows(part, texts, reading, make_trees))
     examples: list[Example] = []
     for batch in batches(rows, lambda row: sum(map(size_of, row[:-1])), TEXT_WORDS):
         columns = [make_trees([row[side] for row in batch]) for side in range(texts)]
@@ -40,8 +40,8 @@ def read_examples(
                 raise DataError(f"{name}: example {len(examples) + 1} has no words: {row!r:.60}")
             first, *others = trees
             examples.append((first if row[-1] is None else first.with_label(str(row[-1])), *others))
-    if renaming := {_fold(old): new or None for old, new in as_label_map(label_map).items()}:
-        names = {label: renaming.get(_fold(label), label) for label in set(labels_in(examples))}
+    if renaming := {fold(old): new or None for old, new in as_label_map(label_map).items()}:
+        names = {label: renaming.get(fold(label), label) for label in set(labels_in(examples))}
         examples = relabel(examples, names)
     labelled = [example for example in examples if any(example[0].labels)]
     if not labelled:
@@ -74,14 +74,19 @@ def relabel(examples: list[Example], names: Mapping[str, str | None]) -> list[Ex
 
 
 def label_set(examples: Sequence[Example]) -> list[str]:
-    """The labels, each spelt the commonest way."""
-    return sorted(set(spellings(labels_in(examples)).values()))
+    """The labels, each spelt the commonest way. One that may be a slip gets a warning."""
+    names = spellings(labels_in(examples))
+    counts = Counter(map(names.__getitem__, labels_in(examples)))
+    lone = [label for label, count in counts.items() if count == 1]
+    if lone and counts.total() >= 10 * len(counts):
+        log.warning("labels used only once, which --label-map can rename or drop: %.200s", lone)
+    return sorted(counts)
 
 
 def respell(examples: list[Example], labels: Sequence[str], name: str) -> list[Example]:
     """Spell the labels of the data `name` as in `labels`, and warn of any not among them."""
-    known, counts = {_fold(label): label for label in labels}, Counter(labels_in(examples))
-    unseen = sorted(label for label in counts if _fold(label) not in known)
+    known, counts = {fold(label): label for label in labels}, Counter(labels_in(examples))
+    unseen = sorted(label for label in counts if fold(label) not in known)
     if 1 < len(unseen) == len(counts):  # not a stray label, but another set of them
         raise DataError(
             f"{name}: its labels are {unseen!s:.80}, but the model's are {labels!s:.80}; "
@@ -92,7 +97,7 @@ def respell(examples: list[Example], labels: Sequence[str], name: str) -> list[E
             "%s: label %r (%d times) was not seen in training: scored as wrong",
             *(name, label, counts[label]),
         )
-    return relabel(examples, {label: known.get(_fold(label), label) for label in counts})
+    return relabel(examples, {label: known.get(fold(label), label) for label in counts})
 
 
 def hold_out(examples: list[Example], seed: int) -> tuple[list[Example], list[Example]]:
@@ -123,7 +128,9 @@ def hold_out(examples: list[Example], seed: int) -> tuple[list[Example], list[Ex
     return train, dev
 
 
-def _rows(part: Any, texts: int, reading: Reading) -> Iterator[tuple[Any, ...]]:
+def _rows(
+    part: Any, texts: int, reading: Reading, make_trees: TreeMaker
+) -> Iterator[tuple[Any, ...]]:
     """The texts or trees of each example and then its label, which is None if a tree has it."""
     if not is_source(part):
         if texts == 1 and is_tree(part):
@@ -135,7 +142,8 @@ def _rows(part: Any, texts: int, reading: Reading) -> Iterator[tuple[Any, ...]]:
     elif texts == 1 and _holds_trees(part, reading):
         yield from ((tree, None) for tree in read_trees(part, reading.encoding))
     else:
-        yield from ((*cells, label) for _, cells, label in reading.rows(part, texts, labelled=True))
+        rows = reading.rows(part, texts, labelled=True, make_trees=make_trees)
+        yield from ((*cells, label) for _, cells, label in rows)
 
 
 def _holds_trees(source: Source, reading: Reading) -> bool:
@@ -144,7 +152,3 @@ def _holds_trees(source: Source, reading: Reading) -> bool:
     if mode := reading.mode(source):
         return mode == "trees"
     return any(line[0] == "(" for line in reading.first_lines(source)[:1])
-
-
-def _fold(label: str) -> str:
-    return label.strip().casefold()

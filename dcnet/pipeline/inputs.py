@@ -21,7 +21,8 @@ from dcnet.text.files import (
     read_text,
     split_lines,
 )
-from dcnet.text.limits import check_length, check_text_length
+from dcnet.text.headers import opens_table
+from dcnet.text.limits import MAX_TEXT_WORDS, check_length
 from dcnet.text.sentences import Sentence
 
 if TYPE_CHECKING:
@@ -34,7 +35,8 @@ _BY_EXTENSION = {
     **dict.fromkeys([".csv", ".tsv", ".tab", ".jsonl", ".ndjson"], "table"),
     **dict.fromkeys([".json", ".xlsx", ".xls", ".ods", ".parquet"], "table"),  # for its advice
 }
-_TOKEN = re.compile(r"\S+(?:[\xa0\u2007\u202f]\S+)*")  # a no-break space stays inside its word
+# A no-break space stays inside its word, and a BOM is white space.
+_TOKEN = re.compile(r"[^\s\ufeff]++(?:[\xa0\u2007\u202f][^\s\ufeff]++)*+")
 # Two opening brackets, and then a word that closes one or a line that ends by closing one.
 _NESTED = re.compile(r"\s*(?:\([^\s()]*+\s*+){2,}+(?:[^\s()]+\)|.*\)\s*$)", re.MULTILINE)
 _CONLLU = re.compile(r"\s*(?:#.*\n)*1(?:-\d+)?(?:\t[^\t\n]+){9}")
@@ -82,6 +84,8 @@ class Reading:
             return
         for line, item in self._items(source, mode):
             if isinstance(item, str):
+                if len(item) > MAX_TEXT_WORDS:  # counting is cheaper than holding them all
+                    check_length(tokenizer.count(item), f"{name_of(source)}:{line}")
                 item = tokenizer.tokens(item)
                 check_length(len(item), f"{name_of(source)}:{line}")
             elif not isinstance(item, Sentence):
@@ -94,11 +98,19 @@ class Reading:
         mode = self.mode(source) or "lines"
         if mode == "text":
             yield from self.sentences(source, make_trees.tokenizer)
-        else:
-            yield from (item for _, item in self._items(source, mode))
+            return
+        for line, item in self._items(source, mode):
+            if isinstance(item, str):
+                _check_text(item, make_trees, source, line)
+            yield item
 
-    def rows(self, source: Source, texts: int, labelled: bool) -> Iterator[tuple[int, Any, Any]]:
-        """Each table row's line, texts and label. If the first row has trees, all must."""
+    def rows(
+        self, source: Source, texts: int, labelled: bool, make_trees: Any = None
+    ) -> Iterator[tuple[int, Any, Any]]:
+        """Each table row's line, texts and label. If the first row has trees, all must.
+
+        With `make_trees`, a text that is too long for one label is refused here, by its line.
+        """
         from dcnet.text.tables import read_table
 
         table = read_table(
@@ -123,24 +135,25 @@ class Reading:
                     "give --input trees, or --input table to read it as text"
                 )
             else:
-                yield line, [check_text_length(cell, f"{name}:{line}") for cell in cells], label
+                for cell in cells if make_trees else ():
+                    _check_text(cell, make_trees, source, line)
+                yield line, list(cells), label
 
     def is_table(self, source: Source) -> bool:
         """Whether the file has cells, which may hold trees."""
         return self.input == "table" or Reading(None, self.text_columns).mode(source) == "table"
 
     def _raw_text(self, source: Source) -> Iterator[str]:
-        """The text in pieces. Trees and CoNLL-U are read as raw text only on request."""
+        """The text in pieces. Trees, CoNLL-U and tables are read as raw text only on request."""
         doubtful, line = not self.input, 1
         for piece in read_text(source, self.encoding):
             if doubtful:
                 line += piece.removesuffix(piece.lstrip()).count("\n")
-                for mode, pattern in ("trees", _NESTED), ("conllu", _CONLLU):
-                    if pattern.match(piece):
-                        raise DataError(
-                            f"{name_of(source)}:{line}: this does not look like raw text; give "
-                            f"--input {mode}, or --input text or lines to read it as it is"
-                        )
+                if mode := _looks_like(piece):
+                    raise DataError(
+                        f"{name_of(source)}:{line}: this does not look like raw text; give "
+                        f"--input {mode}, or --input text or lines to read it as it is"
+                    )
                 doubtful = not piece.strip()
             yield piece
 
@@ -154,14 +167,28 @@ class Reading:
             yield from ((None, tree) for tree in read_trees(source, self.encoding))
         else:
             for number, line in split_lines(self._raw_text(source), name):
-                if mode == "tokens":
-                    yield number, _split(line, f"{name}:{number}")
-                else:
-                    yield number, check_text_length(line, f"{name}:{number}")
+                yield number, _split(line, f"{name}:{number}") if mode == "tokens" else line
+
+
+def _looks_like(start: str) -> str | None:
+    """The mode of a file that starts so, unless it may be raw text."""
+    if _NESTED.match(start):
+        return "trees"
+    if _CONLLU.match(start):
+        return "conllu"
+    return "table" if opens_table(start.lstrip().partition("\n")[0]) else None
+
+
+def _check_text(text: str, make_trees: Any, source: Source, line: int | None) -> None:
+    if len(text) > MAX_TEXT_WORDS and make_trees.tokenizer.count(text) > MAX_TEXT_WORDS:
+        raise DataError(
+            f"{name_of(source)}:{line}: the text is over {MAX_TEXT_WORDS:,} words, "
+            "the limit for one label"
+        )
 
 
 def _split(line: str, where: str) -> Sentence:
-    spans = [match.span() for match in _TOKEN.finditer(line)]
+    spans = [match.span() for match in islice(_TOKEN.finditer(line), MAX_TEXT_WORDS + 1)]
     check_length(len(spans), where)
     forms = [line[start:end] for start, end in spans]
     return Sentence(forms, line, [start for start, _ in spans], [end for _, end in spans])

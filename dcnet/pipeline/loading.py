@@ -6,6 +6,7 @@ from typing import Any
 
 from dcnet.errors import ModelError, SettingsError
 from dcnet.nn.modelfile import Stored, read_model
+from dcnet.pipeline.soundness import faulty_part
 from dcnet.text.files import Source, is_source
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
@@ -40,14 +41,22 @@ def build(stored: Stored, name: str) -> Any:
     from dcnet.pipeline.joint import JOINT
     from dcnet.pipeline.matcher import Matcher
 
+    if not isinstance(stored.about, dict):
+        raise ModelError(f"{name}: the model is damaged: it has no description")
     joint = JOINT.values() if stored.about.get("joint") else ()
     for kind in (*joint, Classifier, Matcher, Tagger, Parser):
         if kind.kind == stored.kind:
+            if part := faulty_part(stored):
+                raise ModelError(f"{name}: the model is damaged, in its {part}")
             try:
                 return kind.from_stored(stored)
             except (ModelError, SettingsError) as error:
                 raise ModelError(f"{name}: {error}") from None
-    raise ModelError(f"{name}: this is a {stored.kind}, not a model that can be run")
+            except (MemoryError, OverflowError, TypeError, ValueError) as error:
+                raise ModelError(
+                    f"{name}: a network of its size cannot be made ({error})"
+                ) from None
+    raise ModelError(f"{name}: this is a {stored.kind!s:.40}, not a model that can be run")
 
 
 def evaluate(model: Any, gold: Any, **options: Any) -> dict[str, Any]:

@@ -1,12 +1,13 @@
 """Penn-style brackets, such as `(S (NP (PRP I)) (VP (VBD saw)))` or `(3 (2 not) (1 bad))`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from dcnet.errors import DataError
-from dcnet.text.files import Source, name_of, read_lines
+from dcnet.text.files import Lines, Source, name_of, read_lines
 from dcnet.text.limits import MAX_NODES, MAX_WORDS, check_length
 from dcnet.text.trees import NO_LABEL, Tree, TreeBuilder
 
@@ -20,13 +21,14 @@ _CATEGORY = re.compile(
     r"|UCP|X)(?:[-=][A-Z0-9]+)+"
 )
 _TRACE = "-NONE-"
+_BATCH = 1 << 14  # tokens of a long line that are read between checks of the limits
 
 
 @dataclass(slots=True)
 class _Open:
     """A bracket that has not been closed yet."""
 
-    label: str | None
+    label: str
     line: int
     children: int = 0
     has_bare_word: bool = False
@@ -50,19 +52,36 @@ def parse_tree(text: str, name: str = "<string>", line: int = 1) -> Tree:
 
 def format_tree(tree: Tree) -> str:
     """The tree on one line, which `parse_tree` reads back."""
-    parts = [""] * len(tree.words)
-    for label, arity, (start, end) in zip(tree.labels, tree.arities, tree.spans()):
-        opening = f"({(label or NO_LABEL).translate(_ESCAPES)} "
-        parts[start] = opening + (parts[start] if arity else tree.words[start].translate(_ESCAPES))
-        parts[end - 1] += ")"
-    return " ".join(parts)
+    parts: list[str] = []  # from right to left, which is post-order backwards
+    waiting: list[str | None] = []  # each open node's opening, under a None for each child to come
+    words = reversed(tree.words)
+    for label, arity in zip(reversed(tree.labels), reversed(tree.arities)):
+        opening = f" ({(label or NO_LABEL).translate(_ESCAPES)}"
+        if arity:
+            parts.append(")")
+            waiting += [opening, *[None] * (arity - 1)]
+        else:
+            parts.append(f"{opening} {next(words).translate(_ESCAPES)})")
+            while waiting and (complete := waiting.pop()):
+                parts.append(complete)
+    return "".join(reversed(parts))[1:]
 
 
-def _parse(lines: Iterable[tuple[int, str]], name: str) -> Iterator[Tree]:
+def _tokens(lines: Lines) -> Iterator[tuple[int, list[tuple[str, ...]]]]:
+    for number, line in lines:
+        if len(line) <= _BATCH:
+            yield number, _TOKEN.findall(line)
+            continue
+        matches = _TOKEN.finditer(line)
+        while batch := [match.groups("") for match in islice(matches, _BATCH)]:
+            yield number, batch
+
+
+def _parse(lines: Lines, name: str) -> Iterator[Tree]:
     builder = TreeBuilder()
     stack: list[_Open] = []
-    for number, line in lines:
-        for tag, word, opening, label, closing, bare in _TOKEN.findall(line):
+    for number, tokens in _tokens(lines):
+        for tag, word, opening, label, closing, bare in tokens:
             if opening:
                 stack.append(_Open(label.strip(), number))
                 continue
@@ -84,22 +103,25 @@ def _parse(lines: Iterable[tuple[int, str]], name: str) -> Iterator[Tree]:
             else:
                 yield _finish(builder.tree(), f"{name}:{first_line}")
                 builder = TreeBuilder()
-        if stack and (len(builder.words) > 2 * MAX_WORDS or len(stack) > MAX_NODES):
-            break
+        # Twice the limits leave room for traces, which go only when the tree is closed.
+        if len(builder.words) > 2 * MAX_WORDS or len(builder.labels) + len(stack) > 2 * MAX_NODES:
+            raise DataError(
+                f"{name}:{stack[0].line}: the tree that opens here is not closed within the limits "
+                f"of {MAX_WORDS:,} words and {MAX_NODES:,} nodes; is a `)` missing?"
+            )
     if stack:
         raise DataError(
             f"{name}:{stack[0].line}: the tree that opens here is not closed: a `)` is missing"
-            + (f", or it is over {MAX_WORDS:,} words" if len(builder.words) > MAX_WORDS else "")
         )
 
 
 def _close(node: _Open, builder: TreeBuilder, name: str, outermost: bool) -> None:
     if not node.children:
-        raise DataError(f"{name}:{node.line}: `({node.label})` has no word or subtree in it")
+        raise DataError(f"{name}:{node.line}: `({node.label:.40})` has no word or subtree in it")
     if node.children == 1 and node.has_bare_word:
-        builder.labels[-1] = _category(node.label or "")  # the word was on a line of its own
+        builder.labels[-1] = _category(node.label)  # the word was on a line of its own
     elif node.label or node.children > 1 or not outermost:
-        builder.node(_category(node.label or ""), node.children)
+        builder.node(_category(node.label), node.children)
 
 
 def _finish(tree: Tree, where: str) -> Tree:

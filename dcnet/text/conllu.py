@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, repeat
+from itertools import chain, count, groupby, repeat
 
 from dcnet.errors import DataError
 from dcnet.text.files import Source, name_of, read_lines
-from dcnet.text.limits import check_length
+from dcnet.text.limits import MAX_ROWS, check_length
 from dcnet.text.sentences import Multiword, Sentence
+from dcnet.text.spreadsheet import unquote
 
 _COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"([0-9]{1,9})\.[0-9]+")
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
+_PADDING = "\t" * (len(_COLUMNS) - 1)
 _PARAGRAPH = re.compile(r"#\s*new(par|doc)\b")
 
 
@@ -22,22 +24,31 @@ def read_conllu(source: Source, encoding: str = "utf-8") -> Iterator[Sentence]:
     sentence = Sentence([])
     rows: list[list[str]] = []
     numbers: list[int] = []  # the line of each of `rows`
+    padded = False  # a spreadsheet fills short lines with tabs, and it also puts cells in quotes
     for number, line in chain(read_lines(source, encoding), [(0, "")]):
         if not line.strip():
+            padded = padded or line.startswith(_PADDING)
             if rows or sentence.multiwords or sentence.empty_nodes:
+                rows = [list(map(unquote, row)) for row in rows] if padded else rows
                 yield _finish(sentence, rows, numbers, name)
                 sentence, rows, numbers = Sentence([]), [], []
             continue
         sentence.line = sentence.line or number
-        if line[0] == "#":
+        if number - sentence.line >= MAX_ROWS:
+            check_length(len(rows), where := f"{name}:{sentence.line}")
+            raise DataError(f"{where}: the sentence is over {MAX_ROWS:,} lines, the limit")
+        if line[0] in '#"' and (comment := unquote(line.rstrip("\t")))[0] == "#":
             if rows:
                 raise DataError(
                     f"{name}:{number}: a blank line must end the sentence before the comment "
                     f"{line[:60]!r}"
                 )
-            sentence.comments.append(line)
+            padded = padded or line.endswith(_PADDING)
+            sentence.comments.append(comment)
             continue
         fields = line.rstrip(" \t").split("\t")
+        if " " in line:
+            fields = [field.strip(" ") or field for field in fields]
         if len(fields) != len(_COLUMNS) or "" in fields:
             raise DataError(f"{name}:{number}: {_fault(fields)}: {line[:60]!r}")
         if fields[0] == str(len(rows) + 1):
@@ -76,9 +87,8 @@ def format_conllu(sentence: Sentence, sent_id: int) -> str:
         lines[first - 1] = (
             f"{first}-{last}\t{form}\t_\t_\t_\t{feats}\t_\t_\t_\t{misc}\n{lines[first - 1]}"
         )
-    for node in reversed(sentence.empty_nodes):
-        after = int(node.partition(".")[0])
-        lines[after : after + 1] = ["\n".join([node, *lines[after : after + 1]])]
+    for after, nodes in groupby(reversed(sentence.empty_nodes), lambda x: int(x.partition(".")[0])):
+        lines.insert(after, "\n".join([*nodes][::-1]))
     return "\n".join([*(sentence.comments or _comments(sentence, sent_id)), *lines, "\n"])
 
 

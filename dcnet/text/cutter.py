@@ -16,6 +16,7 @@ from typing import Self
 import regex
 
 from dcnet.text.abbreviations import ABBREVIATIONS
+from dcnet.text.accents import composed
 from dcnet.text.gold import GoldToken
 from dcnet.text.linear import Features, Weights, decide, fit
 
@@ -95,6 +96,7 @@ def _atoms(chunk: str) -> tuple[list[str], list[tuple[str, str]]]:
 @lru_cache(maxsize=1 << 12)
 def _view(atom: str) -> tuple[str, str]:
     """What the model sees of an atom: its text in a standard form, and its shape."""
+    atom = composed(atom)
     first = atom[0]
     if atom.isdecimal():
         return (shape := f"9{min(len(atom), 5)}"), shape

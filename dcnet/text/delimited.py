@@ -3,20 +3,19 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple
 
 from dcnet.errors import DataError
-
-SAMPLE = 100  # lines or rows from which a table's layout is told
+from dcnet.text.files import SAMPLE, Lines
+from dcnet.text.limits import MAX_COLUMNS
+from dcnet.text.spreadsheet import QUOTED, unquote
 
 _SEPARATORS = "\t,;|"
 _DECLARED = re.compile(r'"?sep=([^"])"?')  # Excel's way to name the separator on the first line
-_QUOTED = re.compile(r'"(?:[^"]|"")*"')
-
-Lines = Iterable[tuple[int, str]]
+_QUOTED_CELL = re.compile(rf"(?<![^\t\n]){QUOTED.pattern}(?![^\t\n])")
 
 
 class Record(NamedTuple):
@@ -75,11 +74,19 @@ def _find_separator(
 
 
 def _uses_quotes(sample: list[tuple[int, str]], separator: str) -> bool:
-    """Between tabs a quote mark is text, unless a program put quotes round every cell."""
+    """Between tabs a quote mark is text, unless a program quoted all cells or those in need."""
     if separator != "\t":
         return True
     first = next((line for _, line in sample if "\t" in line.strip()), "")
-    return bool(first) and all(map(_QUOTED.fullmatch, filter(None, first.strip().split("\t"))))
+    if first and all(map(QUOTED.fullmatch, filter(None, first.strip().split("\t")))):
+        return True
+    text = "\n".join(line for _, line in sample)
+    text += '"' * (len(sample) == SAMPLE and text.count('"') % 2)  # the sample may end in a cell
+    cells, rest = _QUOTED_CELL.findall(text), _QUOTED_CELL.sub("", text)
+    needs = {'"', "\t", "\n"} | ({","} - set(rest))  # Excel quotes every comma, others none
+    # A cell with both a tab and a line break is more likely two rows with a stray quote in each.
+    quoted = all(needs & set(cell[1:-1]) and not {"\t", "\n"} <= set(cell) for cell in cells)
+    return bool(cells) and quoted and "\t" in rest and '"' not in rest
 
 
 def _split(lines: Lines, name: str, separator: str, quotes: bool) -> Iterator[Record]:
@@ -88,6 +95,8 @@ def _split(lines: Lines, name: str, separator: str, quotes: bool) -> Iterator[Re
     else:
         records = (Record(n, list(map(_undouble, line.split(separator)))) for n, line in lines)
     for line, cells in records:
+        if len(cells) > MAX_COLUMNS:
+            raise DataError(f"{name}:{line}: the row is over {MAX_COLUMNS:,} cells, the limit")
         if any(stripped := [cell.strip() for cell in cells]):
             yield Record(line, stripped)
 
@@ -111,6 +120,11 @@ def _parse_csv(lines: Lines, name: str, separator: str, trim: bool) -> Iterator[
             yield Record(numbers[0], cells)
             numbers.clear()
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise DataError(
+                f"{name}:{numbers[0]}: a cell in this row is over {csv.field_size_limit():,} "
+                "characters, the limit; or a quote that opens in it is not closed"
+            ) from None
         raise DataError(
             f"{name}:{numbers[0]}: a quote that opens in this row is not closed at the end of its "
             f'cell ({error}); inside a quoted cell, a quote mark is written ""'
@@ -118,7 +132,5 @@ def _parse_csv(lines: Lines, name: str, separator: str, trim: bool) -> Iterator[
 
 
 def _undouble(cell: str) -> str:
-    """Undo the quoting that spreadsheets give a tab-separated cell with a quote mark in it."""
-    if '""' in cell[1:-1] and _QUOTED.fullmatch(cell):
-        return cell[1:-1].replace('""', '"')
-    return cell
+    """Among cells that are not quoted, only a doubled quote mark shows that this one is."""
+    return unquote(cell) if '""' in cell else cell

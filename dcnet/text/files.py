@@ -15,6 +15,9 @@ from dcnet.errors import DataError, SettingsError
 from dcnet.text.limits import MAX_LINE
 
 Source = str | os.PathLike[str]  # a path, which may end in .gz, or "-" for standard input
+Lines = Iterable[tuple[int, str]]  # each with its number
+
+SAMPLE = 100  # lines or rows from which a file's layout is told
 
 
 class EncodingError(DataError):
@@ -84,15 +87,21 @@ def read_lines(source: Source, encoding: str = "utf-8") -> Iterator[tuple[int, s
 
 def split_lines(pieces: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
     """Yield the numbered lines in the pieces of a text that messages call `name`."""
-    number, rest = 1, ""
+    number, size = 1, 0
+    open_line: list[str] = []
     for piece in pieces:
-        *lines, rest = (rest + piece).split("\n")
-        yield from enumerate(lines, number)
-        number += len(lines)
-        if len(rest) > MAX_LINE:
+        lines = piece.split("\n")
+        open_line.append(lines[0])
+        if (size := size + len(lines[0])) > MAX_LINE:
             raise DataError(f"{name}:{number}: the line is over {MAX_LINE:,} characters")
-    if rest:
-        yield number, rest
+        if len(lines) > 1:
+            lines[0], open_line = "".join(open_line), [lines.pop()]
+            if "\ufeff" in piece or "\ufeff" in lines[0]:  # where files with a BOM were joined
+                lines = [line.removeprefix("\ufeff") for line in lines]
+            yield from enumerate(lines, number)
+            number, size = number + len(lines), len(open_line[0])
+    if last := "".join(open_line).removeprefix("\ufeff"):
+        yield number, last
 
 
 def _open(source: Source) -> AbstractContextManager[Any]:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import mean
 
 from dcnet.errors import DataError
+from dcnet.text.accents import composed
 
 _TEXT_NAME = re.compile(
     r"(text|sentence|sent|review|comment|tweet|message|content|body|document|utterance|phrase"
@@ -17,14 +17,21 @@ _LABEL_NAME = re.compile(
 _ID_NAME = re.compile(r"id|idx|index|no|row|(pair|sentence|text|review)id|unnamed0|")
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 _NAME_LIKE = re.compile(r"[^\W\d]\w*([ .-]\w+){0,2}|")
+_SECOND_NAME = re.compile(r"hypothesis|.*[2b]")  # of the two texts of a pair
+_FOOTER = re.compile(
+    r"((grand |sub)?totals?|sum|average|mean|count|totale|totaal|summe|gesamt|итого|合计|合計)"
+    r"[\d\s.,:;%=$€£+-]*|\(?\d+ rows?\)?|```",
+    re.IGNORECASE,
+)
 _TITLE_ROWS = 10  # the most that may come before a header
+_MANY_ROWS = 20  # below a lone word, enough to show that it is not one of them
 
 Rows = Sequence[Sequence[str]]
 
 
 def key(name: str) -> str:
     """A column's name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", name.casefold()) or name.strip()
+    return re.sub(r"[\W_]", "", composed(name).casefold()) or name.strip()
 
 
 @dataclass(frozen=True)
@@ -54,9 +61,9 @@ def find_header(rows: Rows, wanted: Wanted) -> int | None:
     for index, row in enumerate(rows[:_TITLE_ROWS]):
         below = [other for other in rows[index + 1 :] if other != row]
         known = [cell for cell in row if wanted.is_name(cell)]
-        only_titles_above = all(_filled(above) < _filled(row) for above in rows[:index]) or (
-            index == 1 and list(map(key, row)) == ["text"]
-        )
+        only_titles_above = all(
+            _filled(above) < _filled(row) or above[0].startswith("# ") for above in rows[:index]
+        ) or (index == 1 and len(row) == 1 and key(row[0]) in {"text", *wanted.names})
         if len(set(known)) > 1 or (known and wanted.names & {key(known[0])} and not index):
             return index
         # One usual name may be data: a short text, or a class called `question`.
@@ -67,19 +74,50 @@ def find_header(rows: Rows, wanted: Wanted) -> int | None:
     return None
 
 
-def may_be_header(rows: Rows) -> bool:
-    """Whether the first row, in which no name is known, is unlike the rows below it."""
+def guess_header(rows: Rows, wanted: Wanted, where: str) -> int | None:
+    """Which row, with no known name in it, is a header because it is unlike the rows below.
+
+    If the first row could be either a header or an example, the caller has to say which.
+    """
+    titles = next((i for i, row in enumerate(rows[:_TITLE_ROWS]) if _filled(row) > 1), 0)
+    for index in titles, 0:
+        if _is_unlike(rows[index], rows[index + 1 :]):
+            return index
     first, below = rows[0], rows[1:]
-    if not below or len(first) == 1 or _recurs(first, below):
-        return False
+    if wanted.text_columns or not all(map(_NAME_LIKE.fullmatch, first)) or _recurs(first, below):
+        return None
     columns = [_column(below, index) for index in range(len(first))]
-    if any(
-        cell and _numeric(cells) and not _numeric([cell]) for cell, cells in zip(first, columns)
-    ):
-        return True
-    return all(map(_NAME_LIKE.fullmatch, first)) and any(
-        repeats(cells) or (" " not in cell and len(cells) >= 4 and _is_prose(cells))
-        for cell, cells in zip(first, columns)
+    unlike = [sum(not _NAME_LIKE.fullmatch(cell) for cell in cells) for cells in columns]
+    if len(first) == 1 and " " not in first[0] and unlike[0] == len(below) >= _MANY_ROWS:
+        return 0
+    for index, (cell, cells) in enumerate(zip(first, columns)):
+        if cells and (
+            unlike[index] > len(cells) / 2 or (" " not in cell and all(" " in c for c in cells))
+        ):
+            raise DataError(
+                f"{where}: cannot tell whether {list(first[:8])} is a header; give --text-column "
+                f"with a name, such as {cell!r}, if it is, or with a number, such as {index + 1}, "
+                "if it is not"
+            )
+    return None
+
+
+def is_footer(row: Sequence[str], sample: Rows) -> bool:
+    """Whether a row at the end sums up the table. `Average,3` is data if 3 is a label above."""
+    text = " ".join(filter(None, row))
+    if not _FOOTER.fullmatch(text) or (len(row) == 1 and text.isalpha()):
+        return False
+    return not _recurs(row, [other for other in sample if other != row])
+
+
+def opens_table(line: str) -> bool:
+    """Whether the first line of a file is a row of JSON Lines, or has a table's usual names."""
+    cells = re.split(r'"?[\t,;|]"?(?! )', line.strip().strip('"'))
+    names = set(map(key, cells))
+    return line.lstrip().startswith('{"') or (
+        all(map(_NAME_LIKE.fullmatch, cells))
+        and any(map(_TEXT_NAME.fullmatch, names))
+        and sum(map(Wanted(1, False, (), None).is_name, names)) > 1
     )
 
 
@@ -117,11 +155,13 @@ def choose_columns(
     if len({*texts, *labels}) < len(texts) + len(labels):
         raise refuse("one column is asked for twice")
     free = [i for i in range(len(shown)) if i not in texts + labels]
-    texts = texts or named(_TEXT_NAME, "text", wanted.texts)
+    texts = texts or sorted(
+        named(_TEXT_NAME, "text", wanted.texts), key=lambda i: bool(_SECOND_NAME.fullmatch(keys[i]))
+    )
     labels = labels or named(_LABEL_NAME, "label", 1)
 
     # What the names leave open is settled by the contents, where they can.
-    free = [i for i in free if i not in texts + labels and columns[i]]
+    free = [i for i in sorted({*free} - {*texts, *labels}) if columns[i]]
     if header:
         free = [i for i in free if not _ID_NAME.fullmatch(keys[i])]
     elif len(free) > (0 if texts else wanted.texts) + (not labels) and _numbers_rows(
@@ -152,8 +192,22 @@ def repeats(cells: Sequence[str]) -> bool:
     return len(cells) >= 4 and len(set(cells)) <= len(cells) / 2
 
 
+def _is_unlike(first: Sequence[str], below: Rows) -> bool:
+    if not below or len(first) == 1 or _recurs(first, below):
+        return False
+    columns = [_column(below, index) for index in range(len(first))]
+    if any(
+        cell and _numeric(cells) and not _numeric([cell]) for cell, cells in zip(first, columns)
+    ):
+        return True
+    return all(map(_NAME_LIKE.fullmatch, first)) and any(
+        repeats(cells) or (" " not in cell and len(cells) >= 4 and _is_prose(cells))
+        for cell, cells in zip(first, columns)
+    )
+
+
 def _is_prose(cells: Sequence[str]) -> bool:
-    words = mean(len(cell.split()) for cell in cells)
+    words = sum(len(cell.split()) for cell in cells) / len(cells)
     return words > 3 or (words > 1 and not repeats(cells))
 
 

@@ -1,5 +1,6 @@
 """Lemmas from a lexicon by form and tag, and for other words from edits learned by suffix."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
@@ -7,6 +8,7 @@ from itertools import repeat, takewhile
 from operator import eq
 from typing import Any, Self
 
+from dcnet.text.accents import composed
 from dcnet.text.sentences import Sentence
 
 Table = dict[str, dict[str, str]]  # by tag, and then by form, suffix or case
@@ -19,6 +21,11 @@ _CASES: dict[str, Callable[[str], str]] = {
     "keep": str,
     "lower": str.lower,
     "title": str.capitalize,
+}
+LEMMATIZER_SHAPE = {  # of `to_json`
+    "lexicon": {str: {str: str}},
+    "edits": {str: {str: re.compile(r"[0-9]\S*( [0-9]\S*)*")}},
+    "cases": {str: {str: re.compile("|".join(_CASES))}},
 }
 
 
@@ -35,10 +42,10 @@ class Lemmatizer:
     def train(cls, sentences: Sequence[Sentence]) -> Self:
         """Learn from gold lemmas; words without one are passed over."""
         words = Counter(
-            (word.form, word.lemma, word.upos or "_", _fine(word.upos, word.xpos, word.feats))
+            (composed(w.form), composed(w.lemma), w.upos or "_", _fine(w.upos, w.xpos, w.feats))
             for sentence in sentences
-            for word in sentence.words
-            if word.lemma and word.lemma != "_"
+            for w in sentence.words
+            if w.lemma and w.lemma != "_"
         )
         return cls(_learn_lexicon(words), *_learn_rules(words))
 
@@ -62,7 +69,7 @@ class Lemmatizer:
         return list(map(self._cached, forms, upos, xpos or repeat("_"), feats or repeat("_")))
 
     def _lemma(self, form: str, upos: str, xpos: str, feats: str) -> str:
-        tags = _fine(upos, xpos, feats), upos
+        form, tags = composed(form), (_fine(upos, xpos, feats), upos)
         if (lemma := _find(self.lexicon, tags, form)) is not None:
             return lemma or form
         cased = _CASES[_find(self.cases, tags, _case(form)) or "keep"](form)
@@ -139,7 +146,7 @@ def _learn_rules(words: Words) -> tuple[Table, Table]:
         lower = form.lower()
         stem = sum(takewhile(bool, map(eq, lower, lemma.lower())))
         dropped, added = len(lower) - stem, lemma[stem:].lower()
-        if not stem or dropped > SUFFIX or " " in added:
+        if not stem or dropped > SUFFIX or any(map(str.isspace, added)):
             continue
         for tag in (upos, fine):
             for name, change in _CASES.items():

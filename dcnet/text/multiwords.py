@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from dcnet.text.accents import composed, decomposed
 from dcnet.text.gold import GoldToken
 
 MAX_PARTS = 4  # words in a token
@@ -25,7 +26,8 @@ class Expander:
         for tokens in sentences:
             for token in tokens:
                 if len(token.words) <= MAX_PARTS:
-                    readings[_plain(token.form)][tuple(map(_plain, token.words))] += 1
+                    form, *parts = map(_plain, map(composed, [token.form, *token.words]))
+                    readings[form][tuple(parts)] += 1
         best = {form: list(counts.most_common(1)[0][0]) for form, counts in readings.items()}
         split = Counter(
             words[-1] for form, words in best.items() if words[1:] and "".join(words) == form
@@ -47,6 +49,8 @@ class Expander:
 
     def words(self, token: str, limit: int = MAX_PARTS) -> list[str]:
         """The token's words, at most `limit`, in its own spelling if they are parts of it."""
+        if (usual := composed(token)) != token:
+            return _as_typed(self.words(usual, limit), token)
         plain = _plain(token)
         words = self.listed.get(plain)
         if words and len(words) <= limit:
@@ -71,6 +75,12 @@ def _credible(form: str, words: list[str], count: int) -> bool:
     if "".join(words) != form:
         return True
     return count >= (1 if form.isalpha() and len(words[-1]) > 1 else 6)
+
+
+def _as_typed(words: list[str], token: str) -> list[str]:
+    """The words of a token whose accents are not composed, with their accents as it has them."""
+    parts = list(map(decomposed, words))
+    return [token] if len(words) == 1 else parts if "".join(parts) == token else words
 
 
 def _respell(words: list[str], token: str) -> list[str]:

@@ -10,6 +10,7 @@ from itertools import accumulate, compress
 from operator import and_, eq
 from typing import TypedDict
 
+from dcnet.text.accents import composed
 from dcnet.text.alignment import align
 from dcnet.text.sentences import Sentence
 from dcnet.text.trees import Tree
@@ -69,7 +70,7 @@ def conll_scores(gold: Sequence[Sentence], system: Sequence[Sentence]) -> dict[s
         "upos": compare("upos", eq),
         "xpos": compare("xpos", eq),
         "feats": compare("feats", lambda g, s: g == s or _features(g) == _features(s)),
-        "lemmas": compare("lemmas", lambda g, s: g in (s, "_")),
+        "lemmas": compare("lemmas", lambda g, s: g in (s, "_") or composed(g) == s),
     }
     if all(sentence.heads for sentence in (*gold, *system)):
         golds, systems, heads = _heads(gold), _heads(system), aligned | {-1: -1}

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Self
 
 from dcnet.text.abbreviations import ABBREVIATIONS
+from dcnet.text.accents import composed
 from dcnet.text.gold import GoldToken
 from dcnet.text.linear import Features, Weights, decide, fit
 
@@ -66,6 +67,7 @@ class Splitter:
 
     def cue(self, form: str, spaced: bool) -> Cue:
         """Describe a token."""
+        form = composed(form)
         word = _SAME_MARK.get(form) or form.lower()
         shape = _shape(form, word) + "_" * spaced
         kind = f"{shape}{self.tags.get(word, '')}"
@@ -161,7 +163,7 @@ def _common_tags(sentences: Sequence[Sequence[GoldToken]]) -> dict[str, str]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for tokens in sentences:
         for token in tokens:
-            counts[token.form.lower()][token.tag] += 1
+            counts[composed(token.form).lower()][token.tag] += 1
     return {word: tags.most_common(1)[0][0] for word, tags in counts.items() if tags.total() > 1}
 
 

@@ -1,7 +1,9 @@
-"""Tab-separated output that is safe to open in a spreadsheet."""
+"""Tab-separated cells that are safe to open in a spreadsheet, and those that one has saved."""
 
 import re
 from collections.abc import Iterable
+
+QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 _BREAK = re.compile("\r\n|[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
@@ -15,6 +17,13 @@ def tsv_row(cells: Iterable[str]) -> str:
     formula or as a quoted cell.
     """
     return "\t".join(map(_as_text, cells))
+
+
+def unquote(cell: str) -> str:
+    """Undo the quoting that a spreadsheet gives a cell with a quote mark or a comma in it."""
+    if cell[:1] == '"' and ('"' in cell[1:-1] or "," in cell) and QUOTED.fullmatch(cell):
+        return cell[1:-1].replace('""', '"')
+    return cell
 
 
 def _as_text(cell: str) -> str:

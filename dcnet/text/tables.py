@@ -2,19 +2,31 @@
 
 import json
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, dropwhile, islice
 from statistics import mode
 from typing import NamedTuple
 
 from dcnet.errors import DataError, SettingsError
-from dcnet.text.delimited import SAMPLE, Lines, Record, read_records
-from dcnet.text.files import Source, extension_of, name_of, read_lines
-from dcnet.text.headers import Wanted, choose_columns, find_header, key, may_be_header, repeats
+from dcnet.text.delimited import Record, read_records
+from dcnet.text.files import SAMPLE, Lines, Source, extension_of, name_of, read_lines
+from dcnet.text.headers import (
+    Wanted,
+    choose_columns,
+    find_header,
+    guess_header,
+    is_footer,
+    key,
+    repeats,
+)
+from dcnet.text.limits import MAX_COLUMNS
 
 log = logging.getLogger(__name__)
 
 _JSON = (".jsonl", ".ndjson", ".json")
+_NO_ROW = re.compile(r"\s*|```\w*")  # above a table, which may be pasted with its code fence
+_NO_VALUE = {"NaN", "#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".parquet")
 
 
@@ -45,7 +57,7 @@ def read_table(
     name, extension = name_of(source), extension_of(source)
     if extension in _NOT_TEXT:
         raise DataError(f"{name}: a table must be text; save it as CSV, TSV or JSON Lines")
-    lines = dropwhile(lambda pair: not pair[1].strip(), read_lines(source, encoding))
+    lines = dropwhile(lambda pair: _NO_ROW.fullmatch(pair[1]), read_lines(source, encoding))
     if not (first := next(lines, None)):
         return
     wanted = Wanted(texts, labelled, text_columns, label_column)
@@ -53,15 +65,32 @@ def read_table(
         rows = _json_rows(chain([first], lines), name, wanted)
     else:
         records = read_records(
-            chain([first], lines), name, wanted.is_name, tabs=extension == ".tsv"
+            chain([first], lines), name, wanted.is_name, tabs=extension in (".tsv", ".tab")
         )
-        rows = _delimited_rows(records, name, wanted)
+        rows = _delimited_rows(_without_footer(records, name), name, wanted)
     for row in rows:
         if labelled and not all(map(str.strip, row.texts)):
             raise DataError(f"{name}:{row.line}: the row has no text")
         if labelled and not row.label:
             raise DataError(f"{name}:{row.line}: the row has no label: {row.texts[0][:40]!r}")
+        if labelled and row.label in _NO_VALUE:
+            raise DataError(f"{name}:{row.line}: the row has {row.label} in place of a label")
         yield row
+
+
+def _without_footer(records: Iterator[Record], name: str) -> Iterator[Record]:
+    """A row such as `Total,120` waits until another row shows that it is not at the end."""
+    sample = list(islice(records, SAMPLE))
+    rows = [record.cells for record in sample]
+    waiting: list[Record] = []
+    yield from sample[:1]
+    for record in chain(sample[1:], records):
+        waiting.append(record)
+        if len(waiting) > SAMPLE or not is_footer(record.cells, rows):
+            yield from waiting
+            waiting.clear()
+    for line, cells in waiting:
+        log.warning("%s:%d: skipped %r below the table", name, line, " ".join(cells).strip()[:60])
 
 
 def _delimited_rows(records: Iterator[Record], name: str, wanted: Wanted) -> Iterator[Row]:
@@ -81,13 +110,15 @@ def _delimited_rows(records: Iterator[Record], name: str, wanted: Wanted) -> Ite
         _doubt_first_row(sample, label, name)
     needed = max([*texts, label or 0] if wanted.labelled else texts) + 1
     last_is_optional = not all(any(cells[width - 1 :]) for cells in rows)
+    names = header and list(map(str.casefold, header.cells))
     for line, cells in chain(sample, records):
-        if header and list(map(str.casefold, cells)) == list(map(str.casefold, header.cells)):
+        if names and list(map(str.casefold, cells)) == names:
             log.warning("%s:%d: skipped a repeat of the header", name, line)
             continue
         # A stray separator pushes the last cell past the last column, where it may be empty.
         shifted = any(cells[width:]) or (last_is_optional and len(cells) > max(width, usual))
-        if shifted or len(cells) < needed:
+        broken = len(cells) < width and cells[-1].startswith('"') and cells[-1].count('"') % 2
+        if shifted or broken or len(cells) < needed:
             raise DataError(
                 f"{name}:{line}: expected {width} cells, found {len(cells)}: "
                 f"{[cell[:30] for cell in cells[:8]]}; a cell can hold the separator or a line "
@@ -103,10 +134,10 @@ def _take_header(
     rows = [record.cells for record in sample]
     index = find_header(rows, wanted)
     if index is None:
-        if not may_be_header(rows):
+        index = guess_header(rows, wanted, f"{name}:{sample[0].line}")
+        if index is None:
             return None, sample
-        index = 0
-        log.warning("%s:%d: taking %s as the header", name, sample[0].line, rows[0])
+        log.warning("%s:%d: taking %.200s as the header", name, sample[index].line, rows[index])
     for line, cells in sample[:index]:
         log.warning("%s:%d: skipped %r above the header", name, line, " ".join(cells).strip()[:60])
     return sample[index], sample[index + 1 :]
@@ -128,6 +159,8 @@ def _json_rows(lines: Lines, name: str, wanted: Wanted) -> Iterator[Row]:
     header = list({key(field): field for _, fields in sample for field in fields}.values())
     if not header:
         raise DataError(f"{name}:{sample[0][0]}: the object has no fields")
+    if len(header) > MAX_COLUMNS:
+        raise DataError(f"{name}: the objects have over {MAX_COLUMNS:,} fields, the limit")
     keys = list(map(key, header))
 
     def values(fields: dict[str, object]) -> list[object]:
@@ -155,7 +188,8 @@ def _parse_object(line: str, where: str) -> dict[str, object]:
         if isinstance(fields, dict):
             return fields
         found = repr(line[:40])
-    raise DataError(f"{where}: expected a JSON object on each line, found {found}")
+    hint = "; save the table as JSON Lines, not as one array" if line.lstrip()[0] == "[" else ""
+    raise DataError(f"{where}: expected a JSON object on each line, found {found}{hint}")
 
 
 def _check_value(value: object, what: str) -> None:

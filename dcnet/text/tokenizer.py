@@ -1,6 +1,7 @@
 """Raw text to sentences of words, in the manner of the treebank that it was learned from."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import accumulate
@@ -10,12 +11,17 @@ from typing import Any, Self
 from dcnet.text.chunks import CHUNK, stretches
 from dcnet.text.cutter import Cutter
 from dcnet.text.gold import GoldToken, gold_tokens
-from dcnet.text.limits import MAX_WORDS
+from dcnet.text.limits import MAX_TEXT_WORDS, MAX_WORDS
 from dcnet.text.multiwords import MAX_PARTS, Expander
 from dcnet.text.sentences import Multiword, Sentence
 from dcnet.text.splitter import EDGE, REACH, Cue, Paragraph, Splitter
 
 MAX_TOKENS = MAX_WORDS // MAX_PARTS  # in a sentence, so that its words are within the limit
+TOKENIZER_SHAPE = {  # of `to_json`
+    "cutter": {"weights": {str: int}},
+    "expander": {"endings": [str], "listed": {str: [re.compile(".+", re.DOTALL)]}},
+    "splitter": {"tags": {str: str}, "quiet": {str: [str]}, "weights": {str: int}},
+}
 
 _CACHE_SIZE = 500_000  # characters, with each token counted as `_TOKEN_SIZE` more
 _TOKEN_SIZE = 5
@@ -68,6 +74,16 @@ class Tokenizer:
         """The whole string as one sentence, which may have no words."""
         tokens, starts = self._scan(text, 0)
         return _sentence(tokens, starts, text, -1)
+
+    def count(self, text: str) -> int:
+        """The number of words, which is exact up to `MAX_TEXT_WORDS`; counting stops past it."""
+        words = 0
+        for match in CHUNK.finditer(text):
+            for token in self._cache.get(match[0]) or self._analyse(match[0]):
+                words += len(token.words) if token.words else 1
+            if words > MAX_TEXT_WORDS:
+                break
+        return words
 
     def sentences(self, text: str | Iterable[str]) -> Iterator[Sentence]:
         """Yield the sentences of a string, or of a stream of pieces, as they become certain."""

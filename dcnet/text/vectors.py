@@ -11,13 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dcnet.errors import DataError
-from dcnet.text.files import EncodingError, Source, name_of, read_lines
+from dcnet.text.files import SAMPLE, EncodingError, Source, name_of, read_lines
 
 log = logging.getLogger(__name__)
 
 _HEADER = re.compile(r"\s*([0-9]{1,18})\s+([0-9]{1,18})")
 _FIELD = re.compile(r"[^ ]+")
-_SAMPLE = 100  # lines that vote on the size, since a word such as `route 66` can end in a number
 _BLOCK = 1_000  # lines whose numbers are parsed in one call
 _TEXT_ONLY = "vectors must be text, so a binary word2vec or fastText file needs converting first"
 
@@ -39,7 +38,7 @@ def read_vectors(
     """
     name = name_of(source)
     lines = _lines(source, encoding)
-    sample = list(islice(lines, _SAMPLE))
+    sample = list(islice(lines, SAMPLE))
     header = _HEADER.fullmatch(sample[0][1]) if sample else None
     size = _size(sample[bool(header) :], int(header[2]) if header else None, name)
 
@@ -83,7 +82,7 @@ def _lines(source: Source, encoding: str) -> Iterator[tuple[int, str]]:
 
 
 def _size(sample: list[tuple[int, str]], declared: int | None, name: str) -> int:
-    """How many numbers most of the first lines end in."""
+    """How many numbers most of the first lines end in; a word such as `route 66` adds one."""
     if not sample:
         raise DataError(f"{name}: the file has no word vectors in it")
     counts = Counter(_count_numbers(line) for _, line in sample)

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from dcnet.text.accents import composed
+
 if TYPE_CHECKING:
     from dcnet.text.vectors import Vectors
 
@@ -30,8 +32,8 @@ _SPELLINGS = dict.fromkeys(["``", "''", "“", "”", "„"], '"') | {
 
 
 def key(word: str) -> str:
-    """A word in lower case, with treebank escapes undone and one spelling for each quote mark."""
-    word = word.lower()
+    """A word in lower case, with treebank escapes undone and one spelling of accents and quotes."""
+    word = word.lower() if word.isascii() else composed(word.lower())
     if word.isalpha():
         return word
     return _SPELLINGS.get(word) or word.replace("’", "'").replace("\\/", "/").replace("\\*", "*")

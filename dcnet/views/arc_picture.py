@@ -1,5 +1,6 @@
 """A sentence's dependencies in SVG: an arrow from each head, outside the shorter ones."""
 
+from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from dcnet.text.sentences import Sentence
@@ -33,13 +34,17 @@ def arc_picture(sentence: Sentence) -> Picture:
 
 def _arcs(heads: list[int]) -> list[_Arc]:
     pairs = [(head - 1, word) for word, head in enumerate(heads) if head]
-    arcs, used = [], [0] * len(heads)  # the highest level over the gap after each word
+    arcs = []
+    starts, used = [0], [0]  # the skyline: the word at which each stretch starts, and its level
     for head, word in sorted(pairs, key=lambda pair: abs(pair[0] - pair[1])):
         first, last = sorted((head, word))
-        level = max(used[first:last], default=0) + 1
-        used[first:last] = [level] * (last - first)
+        below = used[bisect_right(starts, first) - 1 : bisect_left(starts, last)]
+        level = max(below, default=0) + 1
+        covered = slice(bisect_left(starts, first), bisect_right(starts, last))
+        starts[covered], used[covered] = [first, last], [level, used[covered.stop - 1]]
         arcs.append(_Arc(head, word, level))
-    return arcs + [_Arc(word, word, max(used) + 1) for word, head in enumerate(heads) if not head]
+    top = max(used) + 1
+    return arcs + [_Arc(word, word, top) for word, head in enumerate(heads) if not head]
 
 
 def _in_a_row(arcs: list[_Arc], relations: list[str], forms: list[str], tags: list[str]) -> Picture:

@@ -19,24 +19,24 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 
 def draw_tree(tree: Tree) -> str:
     """An outline with a line for each word and for each node that branches."""
-    texts: list[str] = []
+    chains: list[list[str]] = []  # what each line says, from its lowest node upwards
     children: list[list[int]] = []
 
     def leaf(label: str | None, word: str) -> int:
-        texts.append(f"{label} {word}" if label else word)
+        chains.append([f"{label} {word}" if label else word])
         children.append([])
-        return len(texts) - 1
+        return len(chains) - 1
 
     def inner(label: str | None, below: list[int]) -> int:
         if len(below) == 1:
-            texts[below[0]] = f"{label or '·'} ─ {texts[below[0]]}"
+            chains[below[0]].append(label or "·")
             return below[0]
-        texts.append(label or "·")
+        chains.append([label or "·"])
         children.append(below)
-        return len(texts) - 1
+        return len(chains) - 1
 
     *_, root = tree.fold(leaf, inner)
-    return _outline(root, children, texts)
+    return _outline(root, children, [" ─ ".join(reversed(chain)) for chain in chains])
 
 
 def draw_phrases(trees: Sequence[Tree], heat: Heat | None = None, colour: bool = False) -> str:

@@ -37,6 +37,8 @@ def test_layout_makes_no_difference(write):
         ("(S (-NONE- *))", "only traces"),
         (str(Tree.branching(["w"] * 2001)), "2,001 words; the limit is 2,000"),
         ("(A " * 20_001 + "a" + ")" * 20_001, "20,001 nodes"),
+        ("(" * 100_000, "not closed within the limits"),
+        ("(S " + "(A a)" * 50_000 + ")", "not closed within the limits"),
     ],
     ids=lambda value: value[:20],
 )
@@ -48,3 +50,8 @@ def test_a_malformed_tree_is_placed(write, text, message):
 def test_a_string_holds_one_tree():
     with pytest.raises(DataError, match=r"pairs.tsv:7: expected one bracketed tree, found 2"):
         parse_tree("(A a) (B b)", "pairs.tsv", 7)
+
+
+def test_many_trees_can_share_a_long_line(write):
+    trees = list(read_trees(write("(S (A a) (B (C c) d))" * 5000)))
+    assert list(map(str, trees)) == ["(S (A a) (B (C c) (_ d)))"] * 5000

@@ -128,3 +128,37 @@ def test_treebanks_are_written_back_byte_for_byte(data, files):
     for path in paths:
         written = "".join(format_conllu(sentence, 0) for sentence in read_conllu(path))
         assert written.encode() == path.read_bytes()
+
+
+QUOTES = [
+    ['# text = ", a'],
+    ["1", '"', '"', "PUNCT", "_", "_", "3", "punct", "_", "_"],
+    ["2", ",", ",", "PUNCT", "_", "_", "3", "punct", "_", "_"],
+    ["3", "a", "a", "X", "_", "PronType=Int,Rel", "0", "root", "_", "_"],
+    [],
+]
+
+
+def test_a_spreadsheets_quotes_and_padding_are_undone(write):
+    def cell(text):
+        return '"' + text.replace('"', '""') + '"' if {'"', ","} & set(text) else text
+
+    saved = "".join("\t".join(map(cell, (row + [""] * 10)[:10])) + "\r\n" for row in QUOTES)
+    [sentence] = read_conllu(write(saved))
+    assert format_conllu(sentence, 1) == "".join("\t".join(row) + "\n" for row in QUOTES)
+
+
+def test_quote_marks_are_text_and_outer_spaces_are_not(write):
+    [sentence] = read_conllu(write('1 \t""""\t_\tPUNCT \t_\t_\t 0\troot\t_\t_\n'))
+    assert (sentence.forms, sentence.upos, sentence.heads) == (['""""'], ["PUNCT"], [0])
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [("{}" + "\t_" * 9, "has over 10,000 words"), ("# {}", "is over 20,000 lines")],
+    ids=["words", "comments"],
+)
+def test_an_endless_sentence_is_refused_before_its_end(write, row, message):
+    path = write("".join(row.format(i) + "\n" for i in range(1, 20_010)) + "unread")
+    with pytest.raises(DataError, match=f"input.txt:1: the sentence {message}"):
+        list(read_conllu(path))

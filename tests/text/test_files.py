@@ -19,6 +19,10 @@ def test_standard_input_is_read_like_a_file(monkeypatch):
     assert list(read_lines("-")) == [(1, "café"), (2, "b")]
 
 
+def test_files_with_a_bom_can_be_joined(write):
+    assert list(read_lines(write("\ufeffa\n\ufeffb\n\ufeffc"))) == [(1, "a"), (2, "b"), (3, "c")]
+
+
 def test_only_line_ends_end_lines(write):
     assert list(read_lines(write("a\x85b\u2028c\x0cd"))) == [(1, "a\x85b\u2028c\x0cd")]
 

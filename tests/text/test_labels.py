@@ -25,3 +25,8 @@ def test_label_map():
 def test_a_malformed_label_map(text):
     with pytest.raises(SettingsError, match="--label-map"):
         parse_label_map(text)
+
+
+def test_wide_letters_and_whole_numbers_with_a_point_are_spellings():
+    found = spellings(["pos", "pos", "ｐｏｓ", "1", "1", "1.0", "10", "1.5"])
+    assert (found["ｐｏｓ"], found["1.0"], found["10"], found["1.5"]) == ("pos", "1", "10", "1.5")

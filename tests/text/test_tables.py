@@ -47,6 +47,11 @@ def test_a_quoted_cell_holds_commas_quotes_and_line_breaks(write):
         "neg\tSlow, cold soup\npos\tA fine café\n",
         '1,"Slow, cold soup",neg\n2,A fine café,pos\n',
         '{"text": "Slow, cold soup", "label": "neg"}\n\n{"Label": "pos", "Text": "A fine café"}',
+        'text\tlabel\n"Slow, cold soup"\tneg\nA fine café\tpos\n',
+        "text;label\nSlow, cold soup;neg\nA fine café;pos\nTotal;2\n",
+        "id;text;label\n1;Slow, cold soup;neg\n2;A fine café;pos\nTOTAL:;;\nAverage;;1,5\n",
+        "Slow, cold soup|neg\nA fine café|pos\n(2 rows)\n",
+        "```csv\nSlow, cold soup;neg\nA fine café;pos\n```\n",
     ],
 )
 def test_a_table_saved_another_way_reads_the_same(write, text):
@@ -74,6 +79,70 @@ def test_an_unknown_header_is_not_data(write, caplog):
 def test_an_unknown_header_above_labels_that_never_repeat(write):
     rows = "".join(f"Story number {i},c{i}\n" for i in range(5))
     assert examples(write("headline,kind\n" + rows)) == examples(write(rows))
+
+
+def test_an_unknown_header_below_a_title(write):
+    rows = "Die Suppe war sehr gut;ja\nDer Tee war kalt;nein\n" * 2
+    assert examples(write("Umfrage;\nMeinung;Urteil\n" + rows)) == examples(write(rows))
+
+
+def test_an_unknown_header_above_a_long_column_of_sentences(write):
+    rows = "".join(f"Die Suppe {i} war gut.\n" for i in range(20))
+    assert examples(write("Meinung\n" + rows), False) == examples(write(rows), False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Meinung\nDie Suppe war gut.\nNaja\nZu kalt, leider.\n",
+        "Meinung\nGute Suppe\n",
+        "Meinung;Urteil\nDie Suppe war gut;ja\nDer Tee war kalt;nein\n",
+        "Meine Meinung;Urteil\nDie Suppe war gut.;ja\n",
+    ],
+)
+def test_a_row_that_may_be_a_header_or_an_example_is_asked_about(write, text):
+    path, texts = write(text), [line.split(";")[0] for line in text.splitlines()]
+    with pytest.raises(DataError, match=r":1: cannot tell whether .* is a header.*--text-column"):
+        examples(path, False)
+    assert [row[0] for row in examples(path, False, text_columns=[texts[0]])] == texts[1:]
+    assert [row[0] for row in examples(path, False, text_columns=["1"])] == texts
+
+
+def test_notes_above_a_lone_column(write):
+    path = write("# Exported: today\n# Source: us\nreview\nThe soup was cold\n")
+    assert examples(path, labelled=False) == [("The soup was cold", None)]
+
+
+def test_a_footer_is_named_and_a_text_like_one_is_data(write, caplog):
+    assert len(examples(write("text,label\n" + "Good,5\nBad,1\n" * 100 + "Total,600\n"))) == 200
+    assert ":202: skipped 'Total 600' below the table" in caplog.text
+    for rows in "Total,2\nGood,5", "Fine,3\nAverage,3", "Good,5\nTotal mess,1", "A,b\nMean,neg":
+        assert len(examples(write("text,label\n" + rows))) == 2
+    assert len(examples(write("text\nKind\nMean\n"), labelled=False)) == 2
+
+
+@pytest.mark.parametrize("cell", ["Slow\ncold", "Slow\tcold", 'A 12" crust'])
+def test_a_spreadsheets_quoted_cell_between_tabs(write, cell):
+    quoted = cell.replace('"', '""')
+    path = write(f'text\tlabel\n"{quoted}"\tneg\nHot, too\tpos\n')
+    assert examples(path) == [(cell, "neg"), ("Hot, too", "pos")]
+
+
+def test_stray_quotes_between_tabs_never_merge_rows(write):
+    path = write('text\tlabel\n"Never again\tneg\nA crust of 12"\tpos\n')
+    assert examples(path) == [('"Never again', "neg"), ('A crust of 12"', "pos")]
+
+
+def test_a_late_line_break_between_tabs_is_not_taken_for_two_rows(write):
+    path = write("text\tlabel\n" + "Fine\tpos\n" * 100 + '"Slow\ncold"\tneg\n')
+    with pytest.raises(DataError, match=":102: expected 2 cells, found 1"):
+        examples(path, labelled=False)
+
+
+@pytest.mark.parametrize("header", ["hypothesis,premise", "sentence2,sentence1", "sent_B,sent_A"])
+def test_the_names_give_the_order_of_a_pair(write, header):
+    path = write(f"{header},label\nWet,It rains,yes\n")
+    assert examples(path, texts=2) == [("It rains", "Wet", "yes")]
 
 
 def test_short_or_repeated_texts_without_a_header(write):
@@ -125,7 +194,12 @@ def test_json_labels_are_spelt_as_in_the_file(write):
         ('{"text": "a", "label": "b"}\n{"text": "a"}', ":2: the field 'label' is missing"),
         ('{"text": ["a"], "label": "b"}', ":1: the field 'text' must be a string"),
         ('{"text": "\\ud83d", "label": "b"}', ":1: the field 'text' has half a character"),
+        ('{"text": "a", "label": "b"}\n[{"text": "a"}]', ":2: .*not as one array"),
+        ("text,label\nFine,#N/A\n", ":2: the row has #N/A in place of a label"),
+        ("text,label\n" + "a" * 131_073 + ",pos", ":2: a cell in this row is over 131,072"),
+        ("text,label\nFine,pos" + "," * 16_383, ":2: the row is over 16,384 cells"),
     ],
+    ids=lambda value: value[:40],
 )
 def test_a_faulty_table_is_placed(write, text, message):
     with pytest.raises(DataError, match="input.txt" + message):
