@@ -64,6 +64,10 @@ _label_options = options.together(
         help="The model that makes trees of raw text; the new model holds a copy. Or none.",
     ),
 )
+_BY_CELL = "Some cells have their own defaults:\n\n\b\n" + "\n".join(
+    f"{cell:12}" + "".join(f" --{name.replace('_', '-')} {value}" for name, value in own.items())
+    for cell, own in labels.TUNED_BY_CELL.items()
+)
 _syntax_options = options.together(
     _run_options(["conllu", "trees", "columns"], syntax.RECIPES), options.tag_column
 )
@@ -90,7 +94,7 @@ def train() -> None:
     """
 
 
-@train.command()
+@train.command(epilog=_BY_CELL)
 @_label_options
 @settings_options(labels.ClassifierSettings)
 def classifier(**given: Any) -> None:
@@ -98,7 +102,7 @@ def classifier(**given: Any) -> None:
     _train(dcnet.train_classifier, **given)
 
 
-@train.command()
+@train.command(epilog=_BY_CELL)
 @_label_options
 @settings_options(labels.MatcherSettings)
 def matcher(**given: Any) -> None:

@@ -1,6 +1,7 @@
 """DyNet's one computation graph: starting it quietly, sharing it, and moving arrays in and out."""
 
 import struct
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,7 +25,7 @@ def start(megabytes: int = 216) -> None:
     That pool grows by itself, but each new peak has it allocated twice over, so by default it
     holds the graphs of prediction. Clearing so much takes a tenth of a second.
     """
-    if _started.is_set():
+    if _started.is_set() or "dynet" in sys.modules:  # importing that module starts it too
         return
     settings = dy.DynetParams()
     off = dict.fromkeys(["autobatch", "profiling", "weight_decay", "shared_params"], 0)
@@ -39,7 +40,7 @@ def new_graph() -> Iterator[None]:
     """Hold an empty graph. Every expression made before it becomes invalid."""
     with lock:
         start()
-        dy.renew_cg()
+        dy.renew_cg(autobatching=False)  # whatever the program around us has chosen
         yield
 
 

@@ -32,6 +32,7 @@ class Parameters:
         with graph.lock:
             graph.start()
             self.collection = dy.ParameterCollection()
+            self.collection.set_weight_decay(0)  # a program's own would scale the weights unseen
             _collections.append(self.collection)
         self.named: dict[str, Any] = {}
         self.random = np.random.default_rng(seed)

@@ -94,7 +94,8 @@ def neurons(
 
 def _read(model: Any, source: Source, reading: Reading) -> Iterator[Any]:
     if model.texts == 2 and reading.is_table(source) and len(reading.text_columns) != 1:
-        return (pair for _, pair, _ in reading.rows(source, 2, labelled=False))
+        rows = reading.rows(source, 2, labelled=False, make_trees=model.make_trees)
+        return (pair for _, pair, _ in rows)
     return reading.texts(source, model.make_trees)
 
 

@@ -17,7 +17,9 @@ log = logging.getLogger(__name__)
 _FIELD = re.compile(r"\S+", re.ASCII)  # a word may hold a no-break space
 _TAGGED = re.compile(r".+/[^/]+")
 _COMMENT = re.compile(r"# [\w .-]+ =(\s|$)")  # a lone `#` is a word
-_HEADER = re.compile(r"(id )?(word|token|form)s? (.* )?(\w*_)?(tag|label|[ux]?pos|ner)s?", re.I)
+_WORD_NAME = re.compile(r"(word|token|form)s?", re.I)
+_TAG_NAME = re.compile(r"(\w{1,20}[_ ])?(tag|label|[ux]?pos|ner)s?", re.I)
+_TITLE_LINES = 5  # the most that may come before a header
 
 
 def read_columns(
@@ -25,7 +27,8 @@ def read_columns(
 ) -> Iterator[Sentence]:
     """Yield sentences with their tags in `upos`.
 
-    The word comes first, or after its number. The tag is in `tag_column`, by default the last.
+    Unless a header names their columns, the word comes first, or after its number, and the tag
+    last. `tag_column` overrides either.
     """
     if tag_column is not None and tag_column < 2:
         raise SettingsError(f"--tag-column must be 2 or more, as 1 is the word; found {tag_column}")
@@ -40,14 +43,28 @@ def read_columns(
     if sum(bool(_TAGGED.fullmatch(field)) for field in fields) > len(fields) / 2:
         yield from _sentence_per_line(chain(sample, lines), name)
         return
+    named = _take_header(sample, name)
     if _has_tabs(sample):
         sample, lines = list(_without_notes(sample)), _without_notes(lines)
-    if sample and _HEADER.fullmatch(" ".join(_fields(sample[0][1]))[:200]):
-        log.warning("%s:%d: taking %r as the header", name, *sample.pop(0))
     rows = [_fields(line) for _, line in sample if line]
     width = max(mode(map(len, rows)) if rows else 2, 2)
-    word = int(width > 2 and tag_column != 2 and _is_numbered(sample))
-    yield from _word_per_line(chain(sample, lines), name, width, word, (tag_column or width) - 1)
+    word, tag = named or (int(width > 2 and tag_column != 2 and _is_numbered(sample)), width - 1)
+    tag = tag_column - 1 if tag_column else tag
+    yield from _word_per_line(chain(sample, lines), name, width, word, tag)
+
+
+def _take_header(sample: list[tuple[int, str]], name: str) -> tuple[int, int] | None:
+    """If there is a header, remove it and any title, and give the columns of word and tag."""
+    for index, (number, line) in enumerate(sample[: _TITLE_LINES + 1]):
+        words, tags = (
+            [i for i, field in enumerate(_fields(line)) if pattern.fullmatch(field)]
+            for pattern in (_WORD_NAME, _TAG_NAME)
+        )
+        if words and tags:
+            log.warning("%s:%d: taking %.200r as the header", name, number, line)
+            del sample[: index + 1]
+            return words[0], tags[-1]
+    return None
 
 
 def _words(line: str) -> list[str]:
@@ -102,8 +119,8 @@ def _word_per_line(lines: Lines, name: str, width: int, word: int, tag: int) -> 
                     f"word to its tag, found {sum(map(bool, row))}: {line[:60]!r}"
                 )
         number, line = block[0]
-        if tag >= width:
-            raise DataError(f"{name}:{number}: there is no column {tag + 1} in {line[:60]!r}")
+        if (last := max(word, tag) + 1) > width:
+            raise DataError(f"{name}:{number}: there is no column {last} in {line[:60]!r}")
         yield _sentence([row[word] for row in rows], [row[tag] for row in rows], name, number)
 
 

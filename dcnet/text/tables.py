@@ -25,7 +25,7 @@ from dcnet.text.limits import MAX_COLUMNS
 log = logging.getLogger(__name__)
 
 _JSON = (".jsonl", ".ndjson", ".json")
-_NO_ROW = re.compile(r"\s*|```\w*")  # above a table, which may be pasted with its code fence
+_NO_ROW = re.compile(r"\s*|```\w*")  # a table may be pasted with its code fence
 _NO_VALUE = {"NaN", "#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".parquet")
 
@@ -154,7 +154,8 @@ def _doubt_first_row(sample: list[Record], label: int, name: str) -> None:
 
 
 def _json_rows(lines: Lines, name: str, wanted: Wanted) -> Iterator[Row]:
-    objects = ((n, _parse_object(line, f"{name}:{n}")) for n, line in lines if line.strip())
+    filled = ((n, line) for n, line in lines if not _NO_ROW.fullmatch(line))
+    objects = ((n, _parse_object(line, f"{name}:{n}")) for n, line in filled)
     sample = list(islice(objects, SAMPLE))
     header = list({key(field): field for _, fields in sample for field in fields}.values())
     if not header:

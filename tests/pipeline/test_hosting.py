@@ -3,6 +3,7 @@
 import copy
 import math
 import pickle
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import zip_longest
@@ -133,6 +134,24 @@ def test_no_cell_or_baseline_reads_a_nan_that_was_left(cell):
         own_graph(value)
         found.append([prediction.probabilities for prediction in model.classify(samples.TREES)])
     assert found[0] == found[1]
+
+
+PROGRAM = """
+{start}
+import dcnet
+from tests.pipeline import samples
+model = dcnet.train_classifier(samples.TREES, parser=None, **samples.SMALL_CLASSIFIER)
+print([prediction.probabilities for prediction in model.classify(samples.TREES)])
+"""
+
+
+def test_a_program_that_has_started_dynet_gets_the_same_model():
+    def run(start):
+        command = sys.executable, "-c", PROGRAM.format(start=start)
+        return subprocess.run(command, capture_output=True, check=True, cwd=STORED.parents[2])
+
+    own = run("import dynet_config; dynet_config.set(autobatch=1, weight_decay=1e-3); import dynet")
+    assert own.stdout == run("").stdout and b"WARNING" not in own.stderr
 
 
 def pickled(value):

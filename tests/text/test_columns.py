@@ -32,8 +32,10 @@ def test_between_tabs_a_word_may_hold_a_space(write):
         '1 Ada B-PER\n2 " O\n\n1 , O\n2 # O\n',
         'id token tag\n0 Ada B-PER\n1 " O\n\n2 , O\n3 # O\n',
         '\ufeffAda B-PER\r\n" O\r\n\r\n\ufeff, O\r\n# O',
+        'Our names\n\nlabel\tword\nB-PER\tAda\nO\t"\n\nO\t,\nO\t#\n',
+        'word tag checked\nAda B-PER yes\n" O no\n\n, O no\n# O yes\n',
     ],
-    ids=["quotes", "all quoted", "header", "notes", "numbered", "index", "joined"],
+    ids=["quotes", "quoted", "header", "notes", "numbered", "index", "joined", "title", "more"],
 )
 def test_a_file_saved_another_way_reads_the_same(write, text):
     assert tagged(write(text)) == [[("Ada", "B-PER"), ('"', "O")], [(",", "O"), ("#", "O")]]
