@@ -1,55 +1,71 @@
 """Raw text to tags and dependencies beside spaCy's `en_core_web_sm`, on one thread.
 
 The peer needs spaCy and that model, in this environment or in the one that `--spacy-python`
-names. Named entities are off, and it gets the best of three batch sizes. Each side counts its own
-words. The text is that of EWT's test set unless a file is given. Each figure is the best of the
-rounds.
+names. Its named entities are off, as is its parser for tags alone, and it gets the best of three
+batch sizes. Each side counts its own words, and reads every word's results. The text is that of
+EWT's test set unless a file is given. Each figure is the best of the rounds.
 """
 
 import sys
 import tempfile
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 import dcnet
 from benchmarks.measure import run
-from dcnet.pipeline.datasets import require
 from dcnet.text.conllu import plain_text
+from experiments.ewt import part_of_ewt
 
 SENTENCE = "The committee will meet again on Friday to discuss the budget."
 TIMED = """
 import sys, time
-text = open(sys.argv[1], encoding="utf-8").read()
+text, lines = (open(name, encoding="utf-8").read() for name in sys.argv[1:])
 {load}
 words({sentence!r})
 started = time.perf_counter()
 print(words(text) / (time.perf_counter() - started))
 started = time.perf_counter()
-for _ in range(100):
-    words({sentence!r})
-print((time.perf_counter() - started) * 10)
+print(1000 / len([*map(words, lines.splitlines())]) * (time.perf_counter() - started))
 """
 OURS = """
 import dcnet
 english = dcnet.load("en")
 def words(text):
-    return len([(w.upos, w.lemma, w.head, w.deprel) for s in english.parse(text) for w in s.words])
+    sentences = english.{work}(text)
+    return len([(w.upos, w.lemma, w.head, w.deprel) for s in sentences for w in s.words])
 """
 SPACY = """
 import spacy
-english = spacy.load("en_core_web_sm", exclude=["ner"])
+english = spacy.load("en_core_web_sm", exclude=["ner"] + ["parser"] * ({work!r} == "tag"))
 def words(text):
     documents = english.pipe(text.split("\\n\\n"), batch_size={size})
     return len([(w.pos_, w.lemma_, w.head.i, w.dep_) for d in documents for w in d])
 """
 
 
-def warm(python: str, load: str, text: Path) -> tuple[float, float, float]:
-    """Words a second, milliseconds for one sentence, and peak megabytes."""
-    timed = run(python, "-c", TIMED.format(load=load, sentence=SENTENCE), text)
+class Figures(NamedTuple):
+    """One side's, in one round."""
+
+    words_a_second: float
+    megabytes: float
+    warm_ms: float  # for one sentence at a time
+    cold_ms: float
+
+
+def measure(python: str, load: str, cold: list[object], text: Path, lines: Path) -> Figures:
+    """Time the function `words` that `load` defines, and then the command `cold`."""
+    timed = run(python, "-c", TIMED.format(load=load, sentence=SENTENCE), text, lines)
     rate, latency = map(float, timed.output.split()[-2:])
-    return rate, latency, timed.megabytes
+    return Figures(rate, timed.megabytes, latency, 1000 * run(python, *cold).seconds)
+
+
+def best(rounds: list[Figures]) -> Figures:
+    """The highest rate with its memory, and the least times."""
+    warm, cold = min(one.warm_ms for one in rounds), min(one.cold_ms for one in rounds)
+    return max(rounds)._replace(warm_ms=warm, cold_ms=cold)
 
 
 @click.command(help=__doc__)
@@ -57,28 +73,25 @@ def warm(python: str, load: str, text: Path) -> tuple[float, float, float]:
 @click.option("--spacy-python", default=sys.executable, help="The Python that has spaCy.")
 @click.option("--rounds", default=3, show_default=True)
 def main(text: Path | None, spacy_python: str, rounds: int) -> None:
+    click.echo("| Work | Measure | dcnet | spaCy | Ratio |\n| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
-        if not text:
-            gold = dcnet.read_conllu(require("ewt") / "en_ewt-ud-test.conllu")
-            (text := Path(folder) / "ewt.txt").write_text(plain_text(gold), encoding="utf-8")
-        (sentence := Path(folder) / "sentence.txt").write_text(SENTENCE)
-        once = SPACY.format(size=1) + f"words({SENTENCE!r})"
-        own, peer, own_cold, peer_cold = [], [], [], []
-        for _ in range(rounds):
-            own.append(warm(sys.executable, OURS, text))
-            peer += [warm(spacy_python, SPACY.format(size=size), text) for size in (16, 64, 256)]
-            own_cold.append(run(sys.executable, "-m", "dcnet", "parse", sentence).seconds)
-            peer_cold.append(run(spacy_python, "-c", once).seconds)
-    ours, theirs = max(own), max(peer)
-    rows = {
-        "Words a second": (ours[0], theirs[0]),
-        "Peak memory, MB": (ours[2], theirs[2]),
-        "One sentence warm, ms": (min(r[1] for r in own), min(r[1] for r in peer)),
-        "One sentence cold, ms": (1000 * min(own_cold), 1000 * min(peer_cold)),
-    }
-    click.echo("| Measure | dcnet | spaCy | Ratio |\n| --- | --- | --- | --- |")
-    for name, (a, b) in rows.items():
-        click.echo(f"| {name} | {a:,.{int(a < 100)}f} | {b:,.{int(b < 100)}f} | {a / b:.2f} |")
+        ewt, lines, sentence = (Path(folder, name) for name in ("ewt", "lines", "sentence"))
+        ewt.write_text(plain_text(dcnet.read_conllu(part_of_ewt("test"))), encoding="utf-8")
+        others = islice(dcnet.read_conllu(part_of_ewt("dev")), 0, None, 10)
+        lines.write_text("".join(f"{other.text}\n" for other in others), encoding="utf-8")
+        sentence.write_text(SENTENCE)
+        for work in "parse", "tag":
+            own, peer, files = [], [], (text or ewt, lines)
+            for _ in range(rounds):
+                cold: list[object] = ["-m", "dcnet", work, sentence]
+                own.append(measure(sys.executable, OURS.format(work=work), cold, *files))
+                for size in 16, 64, 256:
+                    load = SPACY.format(work=work, size=size)
+                    cold = ["-c", f"{load}words({SENTENCE!r})"]
+                    peer.append(measure(spacy_python, load, cold, *files))
+            for name, a, b in zip(Figures._fields, best(own), best(peer)):
+                figures = " | ".join(f"{x:,.{2 * (x < 100)}f}" for x in (a, b, a / b))
+                click.echo(f"| {work} | {name.replace('_', ' ')} | {figures} |")
 
 
 if __name__ == "__main__":

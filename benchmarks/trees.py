@@ -2,14 +2,15 @@
 
 The peer needs `pip install torch==2.13.0`. Both sides take SST's training trees with a five-way
 loss at every node and 100-d vectors. Our training figure is the mean epoch of a default run of
-`dcnet train classifier`, with its scoring, model file and checkpoint. Each figure is the best of
-the rounds.
+`dcnet train classifier`, with its scoring, model file and checkpoint. Our default sizes are a
+little smaller than the peer's, so we are timed at both. Each figure is the best of the rounds.
 """
 
 import json
 import re
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import click
@@ -19,6 +20,7 @@ from dcnet.pipeline.datasets import require, vector_file
 
 PEER = Path(__file__).with_name("treelstm_torch.py")
 TREES = 8544
+SIZES = {"default": (), "the peer's": ("--hidden", 100, "--meta", 30, "--z", 30)}
 CLASSIFY = """
 import sys, time, dcnet
 model, trees = dcnet.load(sys.argv[1]), list(dcnet.read_trees(sys.argv[2]))
@@ -29,12 +31,12 @@ print(len(trees) / (time.perf_counter() - started))
 """
 
 
-def ours(cell: str, sst: Path, model: Path) -> dict[str, float]:
+def ours(cell: str, sizes: str, sst: Path, model: Path) -> dict[str, float]:
     """Our rates, and the peak memory of training."""
     training = run(
         *(sys.executable, "-m", "dcnet", "train", "classifier", "--cell", cell),
         *("--train", sst / "train.txt", "--dev", sst / "dev.txt"),
-        *("--vectors", vector_file(100), "-o", model),
+        *("--vectors", vector_file(100), "-o", model, *SIZES[sizes]),
     )
     epochs = [float(s) for s in re.findall(r"^epoch .* ([\d.]+) s$", training.output, re.M)]
     predicting = run(sys.executable, "-c", CLASSIFY, model, sst / "train.txt")
@@ -50,19 +52,21 @@ def ours(cell: str, sst: Path, model: Path) -> dict[str, float]:
 @click.option("--cell", "cells", multiple=True, default=["dc-treelstm", "treelstm"])
 def main(rounds: int, cells: list[str]) -> None:
     sst = require("sst")
-    click.echo("| Cell | Work | dcnet | PyTorch | Ratio |\n| --- | --- | --- | --- | --- |")
+    click.echo("| Cell | Sizes | Work | dcnet | PyTorch | Ratio |\n" + "| --- " * 6 + "|")
     for cell in cells:
-        own, peer = [], []
+        peer = []
+        own: dict[str, list[dict[str, float]]] = {sizes: [] for sizes in SIZES}
         for _ in range(rounds):
-            with tempfile.TemporaryDirectory() as folder:
-                own.append(ours(cell, sst, Path(folder) / "model.dcnet"))
+            for sizes, found in own.items():
+                with tempfile.TemporaryDirectory() as folder:
+                    found.append(ours(cell, sizes, sst, Path(folder) / "model.dcnet"))
             theirs = run(sys.executable, PEER, sst / "train.txt", cell)
             peer.append(
                 json.loads(theirs.output.splitlines()[-1]) | {"megabytes": theirs.megabytes}
             )
-        for work in ("train", "predict", "megabytes"):
-            a, b = (max(figures[work] for figures in side) for side in (own, peer))
-            click.echo(f"| {cell} | {work} | {a:,.0f} | {b:,.0f} | {a / b:.2f} |")
+        for sizes, work in product(SIZES, ("train", "predict", "megabytes")):
+            a, b = (max(figures[work] for figures in side) for side in (own[sizes], peer))
+            click.echo(f"| {cell} | {sizes} | {work} | {a:,.0f} | {b:,.0f} | {a / b:.2f} |")
 
 
 if __name__ == "__main__":

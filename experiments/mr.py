@@ -33,6 +33,7 @@ EXPERIMENT = Experiment(
     recipes={
         "tuned": {"epochs": 8, "vector_rate": 0.5, "input_dropout": 0.3},
         **GENTLE_RECNNS,
+        "tuned cnn": {"vector_rate": 6.0, "input_dropout": 0.1},
         "paper": {"epochs": 8},
         "best": {"epochs": 12},
     },

@@ -63,7 +63,7 @@ TUNED_BY_CELL: dict[str, dict[str, Any]] = {
     "dc-treelstm": {"hidden": 96, "meta": 24, "z": 24},
     # These add up many words at once, so long vectors would swamp what training can change.
     "nbow": {"vector_length": 1.5},
-    "cnn": {"vector_length": 2.0},
+    "cnn": {"vector_length": 2.0, "input_dropout": 0.1},  # a maximum picks out dropout's noise
 }
 
 

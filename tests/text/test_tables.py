@@ -51,7 +51,7 @@ def test_a_quoted_cell_holds_commas_quotes_and_line_breaks(write):
         "text;label\nSlow, cold soup;neg\nA fine café;pos\nTotal;2\n",
         "id;text;label\n1;Slow, cold soup;neg\n2;A fine café;pos\nTOTAL:;;\nAverage;;1,5\n",
         "Slow, cold soup|neg\nA fine café|pos\n(2 rows)\n",
-        '```json\n{"text": "Slow, cold soup", "y": "neg"}\n{"text": "A fine café", "y": "pos"}\n```',
+        '```\n{"text": "Slow, cold soup", "y": "neg"}\n{"text": "A fine café", "y": "pos"}\n```',
         "```csv\nSlow, cold soup;neg\nA fine café;pos\n```\n",
     ],
 )
