@@ -41,9 +41,8 @@ class Affine:
         """Apply the map. `onto`, if given, takes the place of `b`."""
         # `W * x` would start from 0 times old memory, so one NaN would spoil later graphs too.
         start = self.bias if onto is None else onto
-        terms = [dy.zeros(self.rows) if start is None else start]
-        for weight, x in zip(self.weights, inputs, strict=True):
-            terms += weight, x
+        terms = [dy.zeros(self.rows) if start is None else start] * (2 * len(inputs) + 1)
+        terms[1::2], terms[2::2] = self.weights, inputs
         return dy.affine_transform(terms)
 
 
@@ -60,11 +59,14 @@ class Gates:
 
 
 def split(wide: Expression, count: int) -> list[Expression]:
-    """Cut vectors into `count` equal parts, by batch position: slices are ten times as slow."""
+    """Cut vectors into `count` equal parts. In a batch, slices would be ten times as slow."""
     if count == 1:
         return [wide]
     (rows, *_), items = wide.dim()
-    parts = dy.reshape(wide, (rows // count,), items * count)
+    size = rows // count
+    if items == 1:
+        return [dy.pick_range(wide, low, low + size) for low in range(0, rows, size)]
+    parts = dy.reshape(wide, (size,), items * count)
     numbers = _numbers((items * count).bit_length())
     return [dy.pick_batch_elems(parts, numbers[i : items * count : count]) for i in range(count)]
 
