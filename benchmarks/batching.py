@@ -13,7 +13,7 @@ from pathlib import Path
 import click
 
 import dcnet
-from benchmarks.measure import run
+from benchmarks.measure import compared, run
 from dcnet.text.conllu import format_conllu
 from experiments.ewt import part_of_ewt
 from parsers.settings import LOSSES
@@ -37,15 +37,17 @@ def epoch_seconds(*options: object) -> float:
 
 
 @click.command(help=__doc__)
-def main() -> None:
+@click.option("--rounds", default=3, show_default=True)
+def main(rounds: int) -> None:
     click.echo("| Model | Batched | Per sentence | Ratio |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as name:
         train, dev, model = (Path(name) / file for file in ("train.conllu", "dev.conllu", "model"))
         words, _ = sample("train", 6, train), sample("dev", 20, dev)
         for title, options in MODELS.items():
             command = (*options, "--train", train, "--dev", dev, "-o", model)
-            a, b = (words / epoch_seconds(*command, *more) for more in ((), ["--per-sentence"]))
-            click.echo(f"| {title} | {a:,.0f} | {b:,.0f} | {a / b:.1f} |")
+            turns = [(), ("--per-sentence",)] * rounds
+            rates = [words / epoch_seconds(*command, *more) for more in turns]
+            click.echo(f"| {title} | {compared(rates[::2], rates[1::2])} |")
 
 
 if __name__ == "__main__":

@@ -3,19 +3,20 @@
 The peer needs spaCy and that model, in this environment or in the one that `--spacy-python`
 names. Its named entities are off, as is its parser for tags alone, and it gets the best of three
 batch sizes. Each side counts its own words, and reads every word's results. The text is that of
-EWT's test set unless a file is given. Each figure is the best of the rounds.
+EWT's test set unless a file is given. The lone sentences are every tenth of its development set.
 """
 
 import sys
 import tempfile
 from itertools import islice
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import click
 
 import dcnet
-from benchmarks.measure import run
+from benchmarks.measure import compared, run
 from dcnet.text.conllu import plain_text
 from experiments.ewt import part_of_ewt
 
@@ -62,16 +63,10 @@ def measure(python: str, load: str, cold: list[object], text: Path, lines: Path)
     return Figures(rate, timed.megabytes, latency, 1000 * run(python, *cold).seconds)
 
 
-def best(rounds: list[Figures]) -> Figures:
-    """The highest rate with its memory, and the least times."""
-    warm, cold = min(one.warm_ms for one in rounds), min(one.cold_ms for one in rounds)
-    return max(rounds)._replace(warm_ms=warm, cold_ms=cold)
-
-
 @click.command(help=__doc__)
 @click.argument("text", type=Path, required=False)
 @click.option("--spacy-python", default=sys.executable, help="The Python that has spaCy.")
-@click.option("--rounds", default=3, show_default=True)
+@click.option("--rounds", default=7, show_default=True)
 def main(text: Path | None, spacy_python: str, rounds: int) -> None:
     click.echo("| Work | Measure | dcnet | spaCy | Ratio |\n| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
@@ -81,17 +76,18 @@ def main(text: Path | None, spacy_python: str, rounds: int) -> None:
         lines.write_text("".join(f"{other.text}\n" for other in others), encoding="utf-8")
         sentence.write_text(SENTENCE)
         for work in "parse", "tag":
-            own, peer, files = [], [], (text or ewt, lines)
+            own, files = [], (text or ewt, lines)
+            peers: dict[int, list[Figures]] = {size: [] for size in (16, 64, 256)}
             for _ in range(rounds):
                 cold: list[object] = ["-m", "dcnet", work, sentence]
                 own.append(measure(sys.executable, OURS.format(work=work), cold, *files))
-                for size in 16, 64, 256:
+                for size, found in peers.items():
                     load = SPACY.format(work=work, size=size)
                     cold = ["-c", f"{load}words({SENTENCE!r})"]
-                    peer.append(measure(spacy_python, load, cold, *files))
-            for name, a, b in zip(Figures._fields, best(own), best(peer)):
-                figures = " | ".join(f"{x:,.{2 * (x < 100)}f}" for x in (a, b, a / b))
-                click.echo(f"| {work} | {name.replace('_', ' ')} | {figures} |")
+                    found.append(measure(spacy_python, load, cold, *files))
+            peer = max(peers.values(), key=lambda found: median(f.words_a_second for f in found))
+            for name, a, b in zip(Figures._fields, zip(*own), zip(*peer)):
+                click.echo(f"| {work} | {name.replace('_', ' ')} | {compared(a, b)} |")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 """The tree models beside hand-batched PyTorch, in trees a second on one thread.
 
 The peer needs `pip install torch==2.13.0`. Both sides take SST's training trees with a five-way
-loss at every node and 100-d vectors. Our training figure is the mean epoch of a default run of
-`dcnet train classifier`, with its scoring, model file and checkpoint. Our default sizes are a
-little smaller than the peer's, so we are timed at both. Each figure is the best of the rounds.
+loss at every node and 100-d vectors. Our training figure is the mean of the first three epochs of
+`dcnet train classifier`, each with its scoring, model file and checkpoint. Our default sizes are a
+little smaller than the peer's, so we are timed at both.
 """
 
 import json
@@ -15,7 +15,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.measure import run
+from benchmarks.measure import compared, run
 from dcnet.pipeline.datasets import require, vector_file
 
 PEER = Path(__file__).with_name("treelstm_torch.py")
@@ -36,7 +36,7 @@ def ours(cell: str, sizes: str, sst: Path, model: Path) -> dict[str, float]:
     training = run(
         *(sys.executable, "-m", "dcnet", "train", "classifier", "--cell", cell),
         *("--train", sst / "train.txt", "--dev", sst / "dev.txt"),
-        *("--vectors", vector_file(100), "-o", model, *SIZES[sizes]),
+        *("--vectors", vector_file(100), "--epochs", 3, "-o", model, *SIZES[sizes]),
     )
     epochs = [float(s) for s in re.findall(r"^epoch .* ([\d.]+) s$", training.output, re.M)]
     predicting = run(sys.executable, "-c", CLASSIFY, model, sst / "train.txt")
@@ -48,7 +48,7 @@ def ours(cell: str, sizes: str, sst: Path, model: Path) -> dict[str, float]:
 
 
 @click.command(help=__doc__)
-@click.option("--rounds", default=3, show_default=True)
+@click.option("--rounds", default=7, show_default=True)
 @click.option("--cell", "cells", multiple=True, default=["dc-treelstm", "treelstm"])
 def main(rounds: int, cells: list[str]) -> None:
     sst = require("sst")
@@ -65,8 +65,8 @@ def main(rounds: int, cells: list[str]) -> None:
                 json.loads(theirs.output.splitlines()[-1]) | {"megabytes": theirs.megabytes}
             )
         for sizes, work in product(SIZES, ("train", "predict", "megabytes")):
-            a, b = (max(figures[work] for figures in side) for side in (own[sizes], peer))
-            click.echo(f"| {cell} | {sizes} | {work} | {a:,.0f} | {b:,.0f} | {a / b:.2f} |")
+            sides = ([figures[work] for figures in side] for side in (own[sizes], peer))
+            click.echo(f"| {cell} | {sizes} | {work} | {compared(*sides)} |")
 
 
 if __name__ == "__main__":
