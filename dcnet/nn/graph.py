@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeAlias
 
 import _dynet as dy
@@ -18,12 +19,13 @@ Array: TypeAlias = NDArray[Any]
 lock = threading.RLock()  # DyNet has one graph per process, so threads take turns
 _started = threading.Event()
 
+_POOL = 216  # megabytes, which hold the graphs of prediction
 
-def start(megabytes: int = 216) -> None:
+
+def start(megabytes: int = _POOL) -> None:
     """Start DyNet, once, without reading `sys.argv`, and with `megabytes` for a graph's values.
 
-    That pool grows by itself, but each new peak has it allocated twice over, so by default it
-    holds the graphs of prediction. Clearing so much takes a tenth of a second.
+    Clearing the usual pool takes a tenth of a second. After a smaller start, see `make_room`.
     """
     if _started.is_set() or "dynet" in sys.modules:  # importing that module starts it too
         return
@@ -42,6 +44,13 @@ def new_graph() -> Iterator[None]:
         start()
         dy.renew_cg(autobatching=False)  # whatever the program around us has chosen
         yield
+
+
+@cache
+def make_room() -> None:
+    """Grow a small pool in one step. The many steps that it takes by itself are never freed."""
+    with new_graph():
+        dy.zeros((_POOL - 16) << 18).forward()
 
 
 def from_rows(rows: Array) -> Expression:

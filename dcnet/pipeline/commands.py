@@ -21,6 +21,8 @@ from dcnet.text.files import Source
 from dcnet.text.limits import MAX_DRAWN_WORDS
 from dcnet.text.sentences import Sentence
 
+_FEW_WORDS = 500  # their graph can grow DyNet's pool a step at a time
+
 
 @dataclass(frozen=True)
 class Job:
@@ -68,6 +70,8 @@ def run(
 
 def answer(model: Any, job: Job, first: int, items: list[Any]) -> str:
     """The output for some items, the first of which has the number `first`."""
+    if sum(map(size_of, items)) > _FEW_WORDS:
+        graph.make_room()
     if job.command in ("classify", "match"):
         predictions = getattr(model, job.command)(items, per_sentence=job.per_sentence)
         return "".join([PREDICTION_FORMATS[job.format](one, job.phrases) for one in predictions])
