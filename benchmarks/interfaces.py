@@ -1,8 +1,8 @@
 """Every model, reader and writer on one sentence, a usual file, and ten times that.
 
 The text is EWT's training set, of which the usual file is every tenth sentence, 10,000 words. The
-last column compares a sentence of 1,900 words with one of 190. Each figure is the best of the
-rounds, in processor time. A WORD limits the table to the rows whose titles contain it.
+last column compares a sentence of 1,900 words with the mean of its tenths. Each figure is the best
+of the rounds, in processor time. A WORD limits the table to the rows whose titles contain it.
 """
 
 import csv
@@ -10,6 +10,7 @@ import io
 import json
 import tempfile
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import chain, count, islice
@@ -142,23 +143,24 @@ def writer_rows() -> Iterator[Row]:
         yield f"Write a label, `{name}`", partial(labels, write=write)
 
 
-def seconds(work: Work, rounds: int) -> float:
-    """The least time to produce all of the work's results."""
-    times = []
-    for _ in range(rounds):
+def seconds(works: Sequence[Work], rounds: int) -> list[float]:
+    """The least time to produce all of each work's results. The works take turns."""
+
+    def once(work: Work) -> float:
         started = time.process_time()
-        for _ in work():
-            pass
-        times.append(time.process_time() - started)
-    return min(times)
+        deque(work(), maxlen=0)
+        return time.process_time() - started
+
+    return list(map(min, zip(*(list(map(once, works)) for _ in range(rounds)))))
 
 
 def samples() -> Sequence[Sample]:
-    """One sentence, the usual file, ten times that, and long and very long sentences."""
+    """One sentence, the usual file, ten times that, a very long sentence, and its tenths."""
     large = tuple(tuple(s.forms) for s in islice(dcnet.read_conllu(part_of_ewt("train")), 5500))
     words = tuple(chain(*large))
     one = next(sentence for sentence in large if len(sentence) == 12)
-    return (one,), large[::10], large, (words[:190],), (words[:1900],)
+    tenths = [(words[low : low + 190],) for low in range(0, 1900, 190)]
+    return (one,), large[::10], large, (words[:1900],), *tenths
 
 
 @click.command(help=__doc__)
@@ -174,13 +176,14 @@ def main(word: str, rounds: int) -> None:
             model_rows(sizes[1][:100]), reader_rows(Path(folder)), writer_rows()
         ):
             if word in title:
-                one, usual, large, long, longer = (seconds(prepare(s), rounds) for s in sizes)
+                one, usual, large, long, *tenths = seconds(list(map(prepare, sizes)), rounds)
                 click.echo(
                     f"| {title} | {1000 * one:.2f} | {float(f'{words / usual:.2g}'):,.0f} "
-                    f"| {10 * large / more_words * words / usual:.1f} | {longer / long:.1f} |"
+                    f"| {10 * large / more_words * words / usual:.1f} "
+                    f"| {10 * long / sum(tenths):.1f} |"
                 )
     for name in ("en", "en-sentiment"):
-        loading = seconds(partial(map, dcnet.load, [name]), rounds)
+        (loading,) = seconds([partial(map, dcnet.load, [name])], rounds)
         click.echo(f"Loading `{name}`: {1000 * loading:.0f} ms")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 import dcnet
-from benchmarks.measure import run
+from benchmarks.measure import compared, run
 from dcnet.text.conllu import plain_text
 from experiments import sst
 from experiments.ewt import part_of_ewt
@@ -17,7 +17,8 @@ DCNET = (sys.executable, "-m", "dcnet")
 
 
 @click.command(help=__doc__)
-def main() -> None:
+@click.option("--rounds", default=3, show_default=True)
+def main(rounds: int) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         text = plain_text(dcnet.read_conllu(part_of_ewt("train")))
@@ -32,11 +33,9 @@ def main() -> None:
         click.echo("| Work | One job, s | Two jobs, s | Ratio | Peak of one, MB |")
         click.echo("| --- | --- | --- | --- | --- |")
         for title, command in commands.items():
-            one, two = (run(*command, "--jobs", jobs) for jobs in (1, 2))
-            click.echo(
-                f"| {title} | {one.seconds:.1f} | {two.seconds:.1f} "
-                f"| {one.seconds / two.seconds:.2f} | {one.megabytes:.0f} |"
-            )
+            runs = [run(*command, "--jobs", jobs) for jobs in (1, 2) * rounds]
+            seconds, peak = [one.seconds for one in runs], max(one.megabytes for one in runs[::2])
+            click.echo(f"| {title} | {compared(seconds[::2], seconds[1::2])} | {peak:.0f} |")
         with (table := folder / "table.csv").open("w", encoding="utf-8", newline="") as file:
             rows = [(sst.raw_text(tree), tree.label) for tree in sst.read("train")[:5000]]
             csv.writer(file).writerows([("text", "label"), *rows])
