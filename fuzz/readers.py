@@ -1,7 +1,7 @@
 """Fuzz a reader: every input must give a result or a `DcnetError`, never a crash or a hang.
 
     pip install atheris
-    python fuzz/readers.py brackets -max_total_time=40
+    TMPDIR=/dev/shm python fuzz/readers.py brackets -max_total_time=40  # each input is a file
 
 The readers are the keys of `TARGETS`, and further arguments go to libFuzzer. An input that fails
 is saved in the current folder; give its name after the reader's to run it again.
