@@ -6,7 +6,7 @@ import click
 
 import dcnet
 from dcnet.cli import options
-from dcnet.cli.main import reported
+from dcnet.cli.endings import reported
 from dcnet.pipeline.datasets import data_folder, require
 from experiments import sst
 from experiments.ewt import METRICS, official_scores, part_of_ewt

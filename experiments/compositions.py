@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 import dcnet
-from dcnet.cli.main import reported
+from dcnet.cli.endings import reported
 from experiments.ewt import part_of_ewt, recorded
 from experiments.protocol import Run
 from experiments.records import RESULTS

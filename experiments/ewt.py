@@ -15,7 +15,7 @@ import click
 
 import dcnet
 from dcnet.cli import options
-from dcnet.cli.main import reported
+from dcnet.cli.endings import reported
 from dcnet.pipeline.datasets import require
 from dcnet.pipeline.workers import separate_processes
 from dcnet.text.conllu import format_conllu, plain_text

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 import dcnet
-from dcnet.cli.main import reported
+from dcnet.cli.endings import reported
 from dcnet.nn.graph import Array
 from dcnet.pipeline.datasets import vector_file
 from dcnet.pipeline.excitations import Excitation, Neurons

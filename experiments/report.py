@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from dcnet.cli.main import reported
+from dcnet.cli.endings import reported
 from experiments import figures, tables
 from experiments.compositions import BUDGET
 from experiments.ewt import EPOCHS

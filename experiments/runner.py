@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from dcnet.cli import options
-from dcnet.cli.main import reported
+from dcnet.cli.endings import reported
 from dcnet.models.encoder import encoder_named
 from dcnet.pipeline.workers import cluster, separate_processes
 from experiments.protocol import MAIN, Experiment, Run

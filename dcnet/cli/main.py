@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import dcnet
-from dcnet.cli.endings import reported as reported
+from dcnet.cli.endings import reported
 from dcnet.pipeline.plugins import Plugin
 
 COMMANDS = {

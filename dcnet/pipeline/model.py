@@ -17,8 +17,9 @@ from dcnet.nn.graph import Array, Expression
 from dcnet.nn.modelfile import Stored, write_model
 from dcnet.nn.parameters import Parameters
 from dcnet.nn.settings import TrainingSettings
-from dcnet.text.files import Source, is_source
+from dcnet.text.files import Source
 from dcnet.text.vocabulary import Pretrained, Vocabulary
+from dcnet.text.writing import check_output
 
 T = TypeVar("T")
 
@@ -125,16 +126,9 @@ class Model(ABC):
         return f"<{type(self).__name__} {summary}>"
 
 
-def check_output(output: Source | None, inputs: Iterable[object], resume: bool = False) -> None:
-    """Refuse, before any work is done, an output that cannot be written or is one of the inputs."""
-    if output is None:
-        if resume:
-            raise SettingsError("resuming needs the output path of the run")
-        return
-    path = Path(output)
-    if path.is_dir() or not path.resolve().parent.is_dir():
-        cause = "it is a folder" if path.is_dir() else "its folder does not exist"
-        raise SettingsError(f"{output}: cannot be written, as {cause}")
-    files = (Path(item) for item in inputs if is_source(item))
-    if path.is_file() and any(file.exists() and file.samefile(path) for file in files):
-        raise SettingsError(f"{output}: the output would overwrite an input; choose another path")
+def check_run(output: Source | None, inputs: Iterable[object], resume: bool) -> None:
+    """Refuse, before any work is done, a training run that could not write its model."""
+    if output is not None:
+        check_output(Path(output), inputs)  # as a path, since a model never goes to `-`
+    elif resume:
+        raise SettingsError("resuming needs the output path of the run")

@@ -18,7 +18,7 @@ from dcnet.pipeline.inputs import Reading
 from dcnet.pipeline.joint import JOINT
 from dcnet.pipeline.loading import locate
 from dcnet.pipeline.matcher import Matcher
-from dcnet.pipeline.model import check_output
+from dcnet.pipeline.model import check_run
 from dcnet.pipeline.pretrained import VectorSource, choose_vectors
 from dcnet.pipeline.tree_maker import TreeMaker, size_of
 from dcnet.pipeline.tree_model import TreeModel
@@ -74,7 +74,7 @@ def train_tree_model(
     kind = JOINT[kind] if joint else kind
     kind.encoder_class(settings.cell)
     train, dev = parts_of(train), parts_of(dev)
-    check_output(output, [*train, *dev, vectors, parser], resume)
+    check_run(output, [*train, *dev, vectors, parser], resume)
     attachments = {"attached/parser": _parser_bytes(parser)} if parser else {}
     make_trees = TreeMaker(attachments.get("attached/parser"))
     read = partial(

@@ -15,7 +15,7 @@ from dcnet.nn.modelfile import read_model
 from dcnet.nn.parameters import Parameters
 from dcnet.pipeline.annotator import Parser, Tagger
 from dcnet.pipeline.loading import locate
-from dcnet.pipeline.model import check_output
+from dcnet.pipeline.model import check_run
 from dcnet.pipeline.pretrained import VectorSource, choose_vectors
 from dcnet.pipeline.syntax_scores import score_treebank, warn_of_unseen
 from dcnet.pipeline.treebanks import Gold, Treebank, is_given, read_treebank
@@ -77,7 +77,7 @@ def train_syntax_model(
     if settings.words != "both" and vectors not in (None, "en"):
         log.warning("the vectors are not used, as `words` is %s", settings.words)
     train, dev = parts_of(train), parts_of(dev)
-    check_output(output, [*train, *dev, vectors], resume)
+    check_run(output, [*train, *dev, vectors], resume)
     parsed = kind is Parser
     read = partial(
         read_treebank, parsed=parsed, input=input, encoding=encoding, tag_column=tag_column
